@@ -13,7 +13,7 @@ from minbpe_course import catalog
 from minbpe_course.widgets import html
 from minbpe_engine import Unavailable, published
 from minbpe_engine.published import cache
-from minbpe_engine.published.catalog import RankFile, Repository
+from minbpe_engine.published.catalog import Source
 
 # The kernel is a web worker, whose script is in extensions/@jupyterlite/NAME/static/.
 SITE_ROOT = "../../../../"
@@ -37,16 +37,16 @@ def is_on_site(name: str) -> bool:
     return name != published.WEIGHTS
 
 
-def from_site(name: str, source: Repository | RankFile, progress: bool = False) -> Path:
+def from_site(name: str, source: Source, progress: bool = False) -> Path:
     """A folder with a vocabulary's files, which come from the site when they are first used."""
     folder = Path(tempfile.gettempdir(), VOCABULARIES, name)
     folder.mkdir(parents=True, exist_ok=True)
     for file in cache.files(source):
-        if cache.has_file(folder, file, source):
+        if cache.is_right(folder / file, source):
             continue
         try:
             (folder / file).write_bytes(download(f"{VOCABULARIES}/{name}/{file}"))
-            if not cache.has_file(folder, file, source):
+            if not cache.is_right(folder / file, source):
                 raise ConnectionError(f"what came is not {file}")
         except FileNotFoundError:
             raise Unavailable(f"This site does not carry {name}.") from None

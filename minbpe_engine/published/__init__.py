@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING
 
 from minbpe_engine.formats import rank_file, read
 from minbpe_engine.published import cache, download, other_formats
-from minbpe_engine.published.catalog import NAMES, SOURCES, TOKENIZER, WEIGHTS, RankFile, Repository
+from minbpe_engine.published.catalog import (
+    NAMES,
+    SOURCES,
+    TOKENIZER,
+    WEIGHTS,
+    RankFile,
+    Repository,
+    Source,
+)
 from minbpe_engine.published.download import Unavailable
 from minbpe_engine.stages import models
 from minbpe_engine.tokenizer import Tokenizer
@@ -70,7 +78,7 @@ def _local(path: Path) -> Tokenizer:
     return tok
 
 
-def _published(name: str, source: Repository | RankFile) -> Tokenizer:
+def _published(name: str, source: Source) -> Tokenizer:
     if isinstance(source, Repository):
         source = source._replace(files=(TOKENIZER,))
     path = obtain(name, source) / cache.files(source)[0]
@@ -91,12 +99,12 @@ def _parsed(name: str, path: Path, _modified: int) -> Tokenizer:
         raise Unavailable(f"{error} Delete {damaged} and run `minbpe fetch {name}`.") from None
 
 
-def obtain(name: str, source: Repository | RankFile, progress: bool = False) -> Path:
+def obtain(name: str, source: Source, progress: bool = False) -> Path:
     """Every use of a source gets its folder here, so that the browser edition can replace this."""
     return cache.find(name, source) or download.download(name, source, progress)
 
 
-def _source(name: str) -> Repository | RankFile:
+def _source(name: str) -> Source:
     if name not in SOURCES:
         raise ValueError(f"Unknown name {name!r}: use one of {', '.join(SOURCES)}.")
     return SOURCES[name]

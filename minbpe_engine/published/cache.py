@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from minbpe_engine.published.catalog import RankFile, Repository
+from minbpe_engine.published.catalog import RankFile, Repository, Source
 
 VARIABLE = "MINBPE_CACHE"
 
@@ -27,16 +27,16 @@ def _from_environment(variable: str) -> Path | None:
     return Path(value).expanduser() if (value := os.environ.get(variable)) else None
 
 
-def files(source: Repository | RankFile) -> Sequence[str]:
+def files(source: Source) -> Sequence[str]:
     return source.files if isinstance(source, Repository) else [source.file]
 
 
-def find(name: str, source: Repository | RankFile) -> Path | None:
+def find(name: str, source: Source) -> Path | None:
     """A folder that holds all of a source's files."""
     return next((folder for folder in _folders(name, source) if holds(folder, source)), None)
 
 
-def _folders(name: str, source: Repository | RankFile) -> Iterator[Path]:
+def _folders(name: str, source: Source) -> Iterator[Path]:
     if root := carried():
         yield root / name
     if isinstance(source, RankFile):
@@ -52,30 +52,30 @@ def _folders(name: str, source: Repository | RankFile) -> Iterator[Path]:
         yield Path(found).parent
 
 
-def holds(folder: Path, source: Repository | RankFile) -> bool:
+def holds(folder: Path, source: Source) -> bool:
     """Whether all the files are there, and whole."""
-    return all(has_file(folder, file, source) for file in files(source))
+    return all(is_right(folder / file, source) for file in files(source))
 
 
-def damaged(name: str, source: Repository | RankFile) -> list[Path]:
+def damaged(name: str, source: Source) -> list[Path]:
     """The files that are there but not whole, in any of the folders where they are looked for."""
     return [
         folder / file
         for folder in _folders(name, source)
         for file in files(source)
-        if os.path.exists(folder / file) and not has_file(folder, file, source)  # noqa: PTH110
+        if os.path.exists(folder / file) and not is_right(folder / file, source)  # noqa: PTH110
     ]
 
 
-def has_file(folder: Path, file: str, source: Repository | RankFile) -> bool:
-    """Whether one file is there, with its checksum or its size where we know those."""
+def is_right(path: Path, source: Source, draft_of: str = "") -> bool:
+    """Whether a file, or a draft of one, has its checksum or its size where we know those."""
     try:
         if isinstance(source, RankFile):
-            return is_whole((folder / file).read_bytes(), source)
-        size = (folder / file).stat().st_size
+            return is_whole(path.read_bytes(), source)
+        size = path.stat().st_size
     except OSError:
         return False
-    return size > 0 and size == source.sizes.get(file, size)
+    return size > 0 and size == source.sizes.get(draft_of or path.name, size)
 
 
 def is_whole(content: bytes, source: RankFile) -> bool:

@@ -34,6 +34,9 @@ class RankFile(NamedTuple):
         return hashlib.sha1(self.url.encode(), usedforsecurity=False).hexdigest()
 
 
+Source = Repository | RankFile
+
+
 def _pinned(hub_id: str, revision: str, sizes: Mapping[str, int]) -> Repository:
     """The lessons' stored results hold for this revision, whatever the publisher does later."""
     return Repository(hub_id, tuple(sizes), revision, sizes)
@@ -42,7 +45,7 @@ def _pinned(hub_id: str, revision: str, sizes: Mapping[str, int]) -> Repository:
 OPENAI = "https://openaipublic.blob.core.windows.net/encodings"
 WEIGHTS = "distilgpt2"
 
-SOURCES: dict[str, Repository | RankFile] = {
+SOURCES: dict[str, Source] = {
     "gpt2": _pinned(
         "openai-community/gpt2",
         "607a30d783dfa663caf39e06633721c8d4cfcd7e",

@@ -2,19 +2,20 @@
 
 import errno
 import os
+import re
 import shutil
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from minbpe_engine.atomic import draft_of, write_whole
-from minbpe_engine.published import cache
-from minbpe_engine.published.catalog import SOURCES, RankFile, Repository
+from minbpe_engine.published import cache, transfer
+from minbpe_engine.published.catalog import SOURCES, RankFile, Repository, Source
 
-CONNECT_SECONDS = 5.0
-STALL_SECONDS = 10.0  # without a byte from OpenAI; for the Hub, HF_HUB_DOWNLOAD_TIMEOUT says
 SILENT_SECONDS = 15.0  # a silent host isn't waited for again so soon, or nine names take minutes
 DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.EROFS)
+COMMIT = re.compile("[0-9a-f]{40}")
 
 _silent_until: dict[str, float] = {}
 
@@ -23,11 +24,7 @@ class Unavailable(ValueError):
     """A vocabulary or model is not on this computer, and could not be downloaded."""
 
 
-class _WrongFile(Exception):
-    """Something answered in the publisher's place."""
-
-
-def download(name: str, source: Repository | RankFile, progress: bool) -> Path:
+def download(name: str, source: Source, progress: bool) -> Path:
     """Bring a source's files into the standard cache, and return their folder."""
     host = _host(source)
 
@@ -43,26 +40,27 @@ def download(name: str, source: Repository | RankFile, progress: bool) -> Path:
         raise failure(f"{host} does not answer")
     started = time.monotonic()
     try:
-        if isinstance(source, RankFile):
-            return _from_openai(name, source, progress)
-        return _from_hub(source, progress)
+        if isinstance(source, Repository):
+            return _from_hub(name, source, progress)
+        _keep(source.url, {}, cache.rank_folder() / source.file, source, name if progress else None)
+        return cache.rank_folder()
     except Exception as error:  # each client, and each version of it, has its own kinds
         status = getattr(getattr(error, "response", None), "status_code", None)
         if status:
             raise failure(_refusal(status, host, source)) from error
-        if isinstance(error, _WrongFile):
+        if isinstance(error, transfer.WrongFile):
             raise failure(
                 "what came is not that file (does the wifi want you to sign in?)"
             ) from None
         if isinstance(error, OSError) and error.errno in DISK_ERRORS:
             raise failure(f"it cannot be written to the disk ({error})") from error
-        if time.monotonic() - started >= CONNECT_SECONDS:
+        if time.monotonic() - started >= transfer.CONNECT_SECONDS:
             _silent_until[host] = time.monotonic() + SILENT_SECONDS
         detail = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
         raise failure(f"{host} does not answer ({detail:.200})") from error
 
 
-def _host(source: Repository | RankFile) -> str:
+def _host(source: Source) -> str:
     if isinstance(source, RankFile):
         return urlsplit(source.url).netloc
     from huggingface_hub import constants
@@ -70,7 +68,7 @@ def _host(source: Repository | RankFile) -> str:
     return urlsplit(constants.ENDPOINT).netloc
 
 
-def _refusal(status: int, host: str, source: Repository | RankFile) -> str:
+def _refusal(status: int, host: str, source: Source) -> str:
     """Say what an HTTP status means."""
     if status == 429:
         return f"{host} has had too many requests from this network (429), so wait a few minutes"
@@ -94,69 +92,49 @@ def _advice(name: str) -> str:
     ) + (f" It is now set to {root}, which lacks {name}." if root else "")
 
 
-def _from_hub(source: Repository, progress: bool) -> Path:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils.tqdm import (
-        are_progress_bars_disabled,
-        disable_progress_bars,
-        enable_progress_bars,
-    )
-
-    silence = not progress and not are_progress_bars_disabled()
-    try:
-        if silence:
-            disable_progress_bars()
-        for file in source.files:
-            _ask_hub_once(source, file)
-            path = Path(hf_hub_download(source.id, file, revision=source.revision))
-            if not cache.has_file(path.parent, file, source):  # the cache had a damaged copy
-                hf_hub_download(source.id, file, revision=source.revision, force_download=True)
-    finally:
-        if silence:
-            enable_progress_bars()
-    if not cache.holds(path.parent, source):
-        raise _WrongFile
-    return path.parent
-
-
-def _ask_hub_once(source: Repository, file: str) -> None:
-    """Wait for a file's first bytes. `hf_hub_download` would retry a refusal for minutes."""
-    from huggingface_hub import constants, get_session, hf_hub_url
+def _from_hub(name: str, source: Repository, progress: bool) -> Path:
+    """Fill the Hub's cache with plain files, as its own client does where there are no links."""
+    from huggingface_hub import constants, hf_hub_url
     from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
-    url = hf_hub_url(source.id, file, revision=source.revision)
-    timeout = (CONNECT_SECONDS, constants.HF_HUB_DOWNLOAD_TIMEOUT, None, None)
-    with get_session().stream(
-        "GET", url, headers=build_hf_headers(), timeout=timeout, follow_redirects=True
-    ) as response:
+    headers = build_hf_headers()
+    commit = source.revision
+    if commit == "main":
+        commit = _newest_commit(hf_hub_url(source.id, source.files[0]), headers)
+    repository = Path(constants.HF_HUB_CACHE, "models--" + source.id.replace("/", "--"))
+    folder = repository / "snapshots" / commit
+    for file in source.files:
+        if not cache.is_right(folder / file, source):
+            url = hf_hub_url(source.id, file, revision=commit)
+            _keep(url, headers, folder / file, source, name if progress else None)
+    if commit != source.revision:
+        write_whole(repository / "refs" / source.revision, commit.encode())
+    return folder
+
+
+def _newest_commit(url: str, headers: Mapping[str, str]) -> str:
+    with transfer.request("HEAD", url, headers) as response:
         response.raise_for_status()
-        if "text/html" in response.headers.get("Content-Type", ""):
-            raise _WrongFile
-        next(response.iter_raw(), None)
+    for answer in *response.history, response:  # a large file is on another host
+        if COMMIT.fullmatch(commit := answer.headers.get("X-Repo-Commit", "")):
+            return str(commit)
+    raise transfer.WrongFile
 
 
-def _from_openai(name: str, source: RankFile, progress: bool) -> Path:
-    """Fill tiktoken's cache as it would itself, but with a time-out."""
-    import requests
+def _keep(
+    url: str, headers: Mapping[str, str], target: Path, source: Source, label: str | None
+) -> None:
+    """Download a file to its place if it is the right one. With a `label`, show a bar."""
     from tqdm import tqdm
 
-    content = bytearray()
-    with requests.get(
-        source.url, stream=True, timeout=(CONNECT_SECONDS, STALL_SECONDS)
-    ) as response:
-        response.raise_for_status()
-        total = int(response.headers.get("Content-Length", 0)) or None
-        with tqdm(desc=name, total=total, unit="B", unit_scale=True, disable=not progress) as bar:
-            for block in response.iter_content(1 << 16):
-                content += block
-                bar.update(len(block))
-    if not cache.is_whole(bytes(content), source):
-        raise _WrongFile
-    write_whole(cache.rank_folder() / source.file, bytes(content))
-    return cache.rank_folder()
+    with draft_of(target) as draft:
+        with tqdm(desc=label, unit="B", unit_scale=True, leave=False, disable=not label) as bar:
+            transfer.save(url, headers, draft, bar)
+        if not cache.is_right(draft, source, draft_of=target.name):
+            raise transfer.WrongFile
 
 
-def copy(source: Repository | RankFile, folder: Path, target: Path) -> None:
+def copy(source: Source, folder: Path, target: Path) -> None:
     """Copy as plain files, each whole or not at all: links break on a USB stick."""
     for file in cache.files(source):
         with draft_of(target / file) as draft:

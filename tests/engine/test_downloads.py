@@ -13,13 +13,13 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, hf_hub_download, scan_cache_dir
 
 import minbpe
 from minbpe import bytelevel
 from minbpe_course.commands import fetch
 from minbpe_engine import published
-from minbpe_engine.published import catalog, download
+from minbpe_engine.published import catalog, download, transfer
 
 TOKENS = [*(bytes([byte]) for byte in range(256)), b"ab"]
 RANKS = b"".join(base64.b64encode(token) + b" %d\n" % i for i, token in enumerate(TOKENS))
@@ -29,7 +29,11 @@ class Publisher(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.server.requests.append(self.path)
         self.content = self.server.files.get(self.path.rsplit("/", 1)[-1], b"")
-        self.send_response(self.server.status or (200 if self.content else 404))
+        status = 200 if self.content else 404
+        if self.server.resumes and "Range" in self.headers:
+            start = int(re.fullmatch(r"bytes=(\d+)-", self.headers["Range"])[1])
+            status, self.content = 206, self.content[start:]
+        self.send_response(self.server.status or status)
         self.send_header("Content-Length", str(len(self.content)))
         self.send_header("ETag", hashlib.sha1(self.content).hexdigest())
         pinned = re.search("[0-9a-f]{40}", self.path)
@@ -40,10 +44,9 @@ class Publisher(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.do_HEAD()
+        self.wfile.write(self.content[: next(self.server.sends, None)])
         if self.server.stalls:
             self.rfile.read(1)  # until the client gives up
-        else:
-            self.wfile.write(self.content)
 
     def log_message(self, *_):
         pass
@@ -85,6 +88,7 @@ def server(aim, tmp_path, monkeypatch):
         server.files |= {"cl100k_base": RANKS, "o200k_base": RANKS}
         server.files["tokenizer.json"] = saved.read_bytes()
         server.requests, server.status, server.stalls = [], None, False
+        server.resumes, server.sends = True, iter([])  # how many bytes each answer breaks off after
         for name, source in catalog.SOURCES.items():
             if source in hub:
                 sizes = {file: len(server.files[file]) for file in source.files}
@@ -97,9 +101,8 @@ def server(aim, tmp_path, monkeypatch):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(download, "CONNECT_SECONDS", 0.5)
-    monkeypatch.setattr(download, "STALL_SECONDS", 0.5)
-    monkeypatch.setattr(constants, "HF_HUB_DOWNLOAD_TIMEOUT", 0.5)
+    monkeypatch.setattr(transfer, "CONNECT_SECONDS", 0.5)
+    monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "0.5")
 
 
 def command(*arguments):
@@ -215,18 +218,41 @@ def test_a_refusal_is_explained_and_not_retried(server, name, status, cause):
 
 
 @pytest.mark.parametrize("name", ["gpt2", "o200k_base"])
-def test_a_stalled_download_is_given_up_after_one_wait(server, impatient, name):
-    server.stalls = True
+@pytest.mark.parametrize(
+    ("sends", "resumes"),
+    [([0], True), ([100, 0], True), ([100, 100], False)],
+    ids=["at once", "midway", "always at one place"],
+)
+def test_a_stalled_download_is_given_up(server, impatient, name, sends, resumes, tmp_path):
+    server.stalls, server.sends, server.resumes = True, iter(sends), resumes
     with pytest.raises(minbpe.Unavailable, match="does not answer"):
         minbpe.load(name)
-    assert len(server.requests) == 1
+    assert len(server.requests) == len(sends)
+    assert [path.name for path in tmp_path.glob("*/**/*") if path.is_file()] == []
+
+
+@pytest.mark.parametrize("name", ["gpt2", "o200k_base", "someone/something"])
+@pytest.mark.parametrize("resumes", [True, False])
+def test_a_download_that_keeps_breaking_off_is_finished(server, name, resumes):
+    server.sends, server.resumes = iter(range(10, 100, 10)), resumes
+    assert minbpe.load(name).encode("abc") == [256, 99]
+
+
+@pytest.mark.parametrize("hub_id", ["openai-community/gpt2", "someone/something"])
+def test_the_hub_s_own_client_finds_what_we_put_in_its_cache(server, hub_id, tmp_path):
+    minbpe.load(hub_id)
+    revision = catalog.SOURCES["gpt2"].revision if "gpt2" in hub_id else None
+    found = hf_hub_download(hub_id, "tokenizer.json", revision=revision, local_files_only=True)
+    assert minbpe.load(found).encode("ab") == [256]
+    scanned = scan_cache_dir(tmp_path / "hub")
+    assert ([repo.repo_id for repo in scanned.repos], scanned.warnings) == ([hub_id], [])
 
 
 def test_a_full_disk_is_named(server, monkeypatch):
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(download, "write_whole", fail)
+    monkeypatch.setattr(transfer, "_append", fail)
     with pytest.raises(minbpe.Unavailable, match="disk.*No space"):
         minbpe.load("o200k_base")
 
