@@ -56,7 +56,6 @@ RACES: list[tuple[str, str, str, dict[str, float | None]]] = [
 def prepare(contestant: str, source: str, size: int) -> Work:
     """Do a contestant's imports and set-up, and give back the part to be timed."""
     who, task = contestant.split(":")
-    import_module("tqdm")
     if task == "load":
         import_module("huggingface_hub.file_download")
         return lambda: minbpe.load(source).encode("Hello")

@@ -1,6 +1,7 @@
 """Telling a person how long work is going. Work that is soon over shows nothing."""
 
 import sys
+import time
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -16,15 +17,16 @@ class Progress:
     def __init__(self, listener: Listener) -> None:
         self.listener = listener
         self._bar: Any = None
+        self._quiet_until = time.monotonic() + QUIET_SECONDS  # making a bar takes time too
 
     def __call__(self, label: str, done: int, total: int | None = None) -> None:
         if callable(self.listener):
             if total:
                 self.listener(done, total)
-        elif self.listener:
+        elif self.listener and time.monotonic() >= self._quiet_until:
             if self._bar is None or self._bar.desc != label:
                 self._close()
-                self._bar = _new_bar(label, total)
+                self._bar = _new_bar(label, done, total)
             self._bar.update(done - self._bar.n)
 
     def say(self, message: str) -> None:
@@ -44,12 +46,10 @@ class Progress:
         self._close()
 
 
-def _new_bar(label: str, total: int | None) -> Any:
+def _new_bar(label: str, done: int, total: int | None) -> Any:
     from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[type-arg]
         monitor_interval = 0  # the monitor is a thread, and Python in a browser has none
 
-    return Bar(
-        desc=label, total=total, leave=False, delay=QUIET_SECONDS, mininterval=INTERVAL, miniters=0
-    )
+    return Bar(desc=label, initial=done, total=total, leave=False, mininterval=INTERVAL, miniters=0)
