@@ -23,7 +23,7 @@ def mapper(function: Callable[[str], Result]) -> Mapper[Result]:
     def map_over(texts: Sequence[str]) -> Iterator[Result]:
         results = {
             text: remembered(text) if len(text) <= MAX_LENGTH else function(text)
-            for text in set(texts)
+            for text in dict.fromkeys(texts)  # in order, since neighbours need the same pieces
         }
         return map(results.__getitem__, texts)
 

@@ -1,24 +1,20 @@
 """BPE encoding for real vocabularies: the result of `bpe.encode`, in near-linear time.
 
 The textbook loop reads the whole word again after every merge. Here only the two pairs beside a
-merge are looked up anew, and in a long word a heap finds the best one.
+merge are looked up anew, and a heap finds the best one.
 """
 
-import heapq
 import random
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import pairwise, repeat
+from heapq import heapify, heappop, heappush
+from itertools import pairwise
 from operator import add
 from typing import Any
 
 from minbpe import bpe
 from minbpe.bpe import Pair
 
-NONE = sys.maxsize  # the rank of a pair that has none
-SHORT = 32  # up to this many symbols, scanning a list beats keeping a heap
-LONG = 256  # up to this many, dropout can afford the textbook's loop
-Ranker = Callable[[Any, int], int]  # the `get` of a dict of ranks
+LONG = 256  # up to this many symbols, dropout can afford the textbook's loop
 
 
 class JoinedRanks(Mapping[Pair, int]):
@@ -55,19 +51,53 @@ class JoinedRanks(Mapping[Pair, int]):
         return JoinedRanks(dict(self.vocab))
 
 
-def encode(symbols: Iterable[str], ranks: Mapping[Pair, int]) -> list[str]:
+def encode(
+    symbols: Iterable[str], ranks: Mapping[Pair, int], drop: Callable[[], bool] | None = None
+) -> list[str]:
     """Merge the best-ranked pair, leftmost first, until none has a rank.
+
+    A merge for which `drop` says so is put off until another has been made.
 
     >>> encode("abc", {("b", "c"): 0, ("a", "b"): 1})
     ['a', 'bc']
     """
-    word = list(symbols)
-    if len(word) < 2:
-        return word
-    merge = _by_scanning if len(word) <= SHORT else _by_heap
+    rank: Callable[[Any], int | None] = ranks.get
+    key: Callable[[str, str], Any] = _pair
     if type(ranks) is JoinedRanks:  # skip its look-up, which is written in Python
-        return merge(word, ranks.vocab.get, add)
-    return merge(word, ranks.get, _pair)
+        rank, key = ranks.vocab.get, add
+    word = list(symbols)  # a merged piece stands at its first place, with "" in the others
+    size = len(word)
+    offers = [*map(rank, map(key, word, word[1:])), None]  # each piece's rank with the next
+    # One number for a rank and a place, which compares faster than a tuple does.
+    heap = [offer * size + i for i, offer in enumerate(offers) if offer is not None]
+    heapify(heap)
+    widths = [1] * size  # of a piece, at its first place and at its last
+    dropped: list[int] = []
+    while heap:
+        best, i = divmod(heappop(heap), size)
+        if offers[i] != best:  # a merge beside it has changed this pair since
+            continue
+        if drop and drop():
+            dropped.append(best * size + i)
+            continue
+        while dropped:
+            heappush(heap, dropped.pop())
+        gone = i + widths[i]
+        after = gone + widths[gone]
+        widths[i] = widths[after - 1] = after - i
+        piece = word[i] = word[i] + word[gone]
+        word[gone] = ""
+        offers[gone] = offers[i] = None
+        if after < size:
+            offer = offers[i] = rank(key(piece, word[after]))
+            if offer is not None:
+                heappush(heap, offer * size + i)
+        if i > 0:
+            before = i - widths[i - 1]
+            offer = offers[before] = rank(key(word[before], piece))
+            if offer is not None:
+                heappush(heap, offer * size + before)
+    return list(filter(None, word))
 
 
 def steps(symbols: Iterable[str], ranks: Mapping[Pair, int]) -> list[bpe.EncodeStep]:
@@ -97,63 +127,8 @@ def sample(
     if len(symbols) <= LONG:
         return list(bpe.encode(symbols, ranks, dropout, rng))
     draw = (rng or random).random
-    return _by_heap(list(symbols), ranks.get, _pair, lambda: draw() < dropout)
+    return encode(symbols, ranks, lambda: draw() < dropout)
 
 
 def _pair(left: str, right: str) -> Pair:
     return left, right
-
-
-def _offers(word: list[str], rank: Ranker, key: Callable[[str, str], Any]) -> list[int]:
-    """For each symbol, its rank with the next one."""
-    return [*map(rank, map(key, word, word[1:]), repeat(NONE)), NONE]
-
-
-def _by_scanning(word: list[str], rank: Ranker, key: Callable[[str, str], Any]) -> list[str]:
-    offers = _offers(word, rank, key)
-    while (best := min(offers)) != NONE:
-        i = offers.index(best)
-        piece = word[i] = word[i] + word.pop(i + 1)
-        del offers[i]
-        if i:
-            offers[i - 1] = rank(key(word[i - 1], piece), NONE)
-        if i + 1 < len(word):
-            offers[i] = rank(key(piece, word[i + 1]), NONE)
-    return word
-
-
-def _by_heap(
-    word: list[str],
-    rank: Ranker,
-    key: Callable[[str, str], Any],
-    drop: Callable[[], bool] | None = None,
-) -> list[str]:
-    size = len(word)
-    before = list(range(-1, size))
-    after = list(range(1, size + 1))
-    offers = _offers(word, rank, key)
-    # One number for a rank and a place, which compares faster than a tuple does.
-    heap = [offer * size + i for i, offer in enumerate(offers) if offer != NONE]
-    heapq.heapify(heap)
-    dropped: list[int] = []
-    while heap:
-        best, i = divmod(heapq.heappop(heap), size)
-        if offers[i] != best:  # a merge beside it has changed this pair since
-            continue
-        if drop and drop():
-            dropped.append(best * size + i)
-            continue
-        while dropped:
-            heapq.heappush(heap, dropped.pop())
-        gone = after[i]
-        word[i] += word[gone]
-        word[gone] = ""
-        offers[gone] = offers[i] = NONE
-        after[i] = after[gone]
-        before[after[i]] = i
-        for left in before[i], i:
-            if left >= 0 and after[left] < size:
-                offer = offers[left] = rank(key(word[left], word[after[left]]), NONE)
-                if offer != NONE:
-                    heapq.heappush(heap, offer * size + left)
-    return list(filter(None, word))

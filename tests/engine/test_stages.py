@@ -123,7 +123,7 @@ def test_the_fast_encoder_equals_the_textbook_one(seed):
     rng = random.Random(seed)
     words = {"".join(rng.choices("abc"[: 1 + seed % 3], k=30)): 1 for _ in range(8)}
     ranks = {step.pair: rank for rank, step in enumerate(bpe.steps(words, marker=""))}
-    for length in 0, 1, 2, 9, merging.SHORT, merging.SHORT + 1, 400:
+    for length in 0, 1, 2, 9, 33, 400:
         word = rng.choices("aaabc", k=length)
         assert merging.encode(word, ranks) == list(bpe.encode(word, ranks))
 
