@@ -1,17 +1,29 @@
 """Time each lesson, and each click on its widgets, in real JupyterLab.
 
+A last row, "study", times `practice()`, `review()`, `home()` and a total, with a long memory.
 With --picture, take the README's picture of the merge stepper instead.
 """
 
 import argparse
+import contextlib
 import io
+import itertools
+import json
 import statistics
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
+from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image
+from playwright.sync_api import Locator
+
+from minbpe_course.publishing import build
+from minbpe_course.saving import WIDGET
+from minbpe_course.study import memory, questions
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
@@ -19,49 +31,74 @@ sys.path.insert(0, str(ROOT / "tests"))
 import browser  # noqa: E402
 
 ROUNDS = 3
-# From the click to the frame after the picture changes; null if the click changes nothing.
-CLICK = """button => new Promise(done => {
-    const widget = button.closest('.widget-vbox');
-    const start = performance.now();
-    new MutationObserver((changes, observer) => {
-        if (!changes.some(change => change.target.matches('.widget-html-content'))) return;
-        observer.disconnect();
-        requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
-    }).observe(widget, {childList: true, subtree: true});
-    setTimeout(() => done(null), 1500);
-    button.click();
-})"""
-NOT_REPAINTS = {"Play", "Time both", "Train"}
+EVENTS = 5000  # in the memory of the last row
+STUDY = [
+    "from minbpe_course.practice import practice\npractice()",
+    "from minbpe_course.study import home, review, total\nreview()",
+    "home()",
+    'total("02")',
+]
+# These widgets and buttons run or train a model, or go on by themselves.
+NOT_TIMED = [
+    "Constrained decoding",
+    "Next-token predictor",
+    "Three algorithms on one text",
+    "Play",
+    "Time both",
+    "Train",
+]
+# The names of the widgets in a cell, which is found by its place.
+NAMES = f"""place => ({browser.PANEL}.content.widgets[place].model.outputs?.toJSON() ?? [])
+    .filter(output => output.data?.['{WIDGET}'])
+    .map(output => output.data['text/plain'])"""
+TIME_CLICKS = Path(__file__).with_name("clicks.js").read_text(encoding="utf-8")
 
 
-def measure(lab: browser.Lab, lesson: str) -> str:
-    lab.open(f"notebooks/{lesson}")
+def widgets(lab: browser.Lab) -> Iterator[tuple[str, Locator]]:
+    """Each widget with its name. One that waits for a prediction is there by its turn."""
+    cells = lab.page.locator(".jp-Notebook .jp-Cell")
+    for place in range(lab.page.evaluate(f"{browser.PANEL}.content.widgets.length")):
+        views = cells.nth(place).locator(".jp-OutputArea-output > .jupyter-widgets")
+        for number, name in enumerate(lab.page.evaluate(NAMES, place)):
+            yield name, views.nth(number)
+
+
+def measure(lab: browser.Lab, path: str, row: str, in_full: bool) -> None:
+    lab.open(path)
     started = time.perf_counter()
     lab.run_all()
     seconds = time.perf_counter() - started
-    lab.page.wait_for_timeout(2000)
-    lab.give_up_predicting()
-    clicks: dict[int, list[float]] = {}
-    labels = {}
-    for _ in range(ROUNDS):
-        # All the buttons, since a click may hide some of them and show others.
-        for i, button in enumerate(lab.page.locator("button.jupyter-button").all()):
-            if not button.is_visible() or button.is_disabled():
-                continue
-            labels[i] = button.inner_text()
-            if labels[i] in NOT_REPAINTS or "upload" in (button.get_attribute("class") or ""):
-                continue
-            button.scroll_into_view_if_needed()
-            lab.page.wait_for_timeout(100)
-            if milliseconds := button.evaluate(CLICK):
-                clicks.setdefault(i, []).append(milliseconds)
+    lab.page.wait_for_timeout(1000)  # for the browser to finish drawing
+    times = defaultdict(list)
+    for name, widget in widgets(lab):
+        if name not in NOT_TIMED:
+            for label, ms in widget.evaluate(TIME_CLICKS, [ROUNDS, NOT_TIMED]):
+                times[f"{name}: {label}"].append(ms)
     lab.save_and_close()
-    typical = {i: statistics.median(times) for i, times in clicks.items()}
-    slowest = max(typical, key=typical.__getitem__)
-    return (
-        f"| {lesson[:2]} | {seconds:.1f} | {statistics.median(typical.values()):.0f} "
-        f"| {typical[slowest]:.0f} ({labels[slowest]}) |"
-    )
+    clicks = [(statistics.median(each), label) for label, each in times.items()]
+    median = statistics.median(ms for ms, _ in clicks)
+    slowest, label = max(clicks)
+    print(f"| {row} | {seconds:.1f} | {len(clicks)} | {median:.0f} | {slowest:.0f} ({label}) |")
+    if in_full:
+        for ms, label in sorted(clicks, reverse=True):
+            print(f"{ms:7.0f}  {label}")
+    sys.stdout.flush()
+
+
+def write_study_notebook(workspace: Path) -> str:
+    """A notebook of the STUDY cells, in a workspace where every card has been missed many times."""
+    keys = [
+        questions.key(lesson, front)
+        for lesson in questions.lessons()
+        for front, _ in questions.cards(lesson)
+    ]
+    with contextlib.chdir(workspace):
+        for key in itertools.islice(itertools.cycle(keys), EVENTS):
+            memory.record("recall", key, knew=False)
+    cells = list(map(new_code_cell, STUDY))
+    notebook = new_notebook(cells=cells, metadata={"kernelspec": build.KERNEL})
+    (workspace / "study.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
+    return "study.ipynb"
 
 
 def take_picture(lab: browser.Lab) -> None:
@@ -84,19 +121,25 @@ def take_picture(lab: browser.Lab) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lessons", nargs="*", metavar="NN", help="lesson numbers (default: all)")
+    parser.add_argument("rows", nargs="*", metavar="NN", help="lessons, or study (default: all)")
+    parser.add_argument("--full", action="store_true", help="list every control's time")
     parser.add_argument("--picture", action="store_true")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, browser.jupyterlab(Path(folder), 1200) as lab:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        browser.jupyterlab(Path(folder), 1200, draws_unseen_cells=False) as lab,
+    ):
         if args.picture:
             take_picture(lab)
             return
-        print(
-            "| lesson | Run All (s) | median button (ms) | slowest button (ms) |\n|---|---|---|---|"
-        )
+        print("| lesson | Run All (s) | controls | median click (ms) | slowest control (ms) |")
+        print("|---|---|---|---|---|")
         for path in sorted((ROOT / "notebooks").glob("*.ipynb")):
-            if not args.lessons or path.name[:2] in args.lessons:
-                print(measure(lab, path.name), flush=True)
+            number = path.name[:2]
+            if not args.rows or number in args.rows:
+                measure(lab, f"notebooks/{path.name}", number, args.full)
+        if not args.rows or "study" in args.rows:
+            measure(lab, write_study_notebook(lab.workspace), "study", args.full)
 
 
 if __name__ == "__main__":

@@ -19,10 +19,8 @@ CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PANEL = "jupyterapp.shell.currentWidget"
 MAX_WAIT_SECONDS = 300
-SETTINGS = {
-    "notebook-extension/tracker": '{"windowingMode": "none"}',  # keep unseen cells in the page
-    "apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}',
-}
+NO_NEWS = {"apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}'}
+UNSEEN_CELLS = {"notebook-extension/tracker": '{"windowingMode": "none"}'}
 
 
 def free_port():
@@ -118,10 +116,14 @@ class Lab:
 
 
 @contextlib.contextmanager
-def jupyterlab(folder, width=1280, height=1000):
-    """A JupyterLab whose workspace and settings are all inside the folder."""
+def jupyterlab(folder, width=1280, height=1000, draws_unseen_cells=True):
+    """A JupyterLab whose workspace and settings are all inside the folder.
+
+    A learner's does not draw the cells that are off screen, but tests look for things in them.
+    """
+    settings = NO_NEWS | UNSEEN_CELLS if draws_unseen_cells else NO_NEWS
     port, token, workspace = free_port(), secrets.token_hex(), folder / "work"
-    for name, value in SETTINGS.items():
+    for name, value in settings.items():
         file = folder / f"config/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(value, encoding="utf-8")
