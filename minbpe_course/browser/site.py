@@ -38,6 +38,7 @@ SETTINGS = {
     "@jupyterlab/notebook-extension:panel": {
         "toolbar": [{"name": "download", "command": "minbpe:download", "rank": 45}]
     },
+    "@jupyterlab/toc-extension:registry": {"includeOutput": False},  # as in commands/lab.py
 }
 WELCOME = (
     "> **This is the browser edition, so there is nothing to install.** The first cell that you "

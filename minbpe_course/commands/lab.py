@@ -6,9 +6,14 @@ Any further options, such as --port=9000 or --no-browser, go to JupyterLab.
 import argparse
 import os
 import sysconfig
+from pathlib import Path
 
 from minbpe_course import uploads, workspace
 from minbpe_course.commands import add_workspace_option
+
+# The table of contents is told to leave outputs alone. Looking for headings in them, it would
+# sanitise a widget's whole still picture after each click, and hold up the next one.
+SETTINGS = Path(__file__).parents[1] / "lab_settings"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +36,8 @@ def run(args: argparse.Namespace) -> int:
     # A terminal inside JupyterLab must find this `minbpe`, and mark this workspace.
     os.environ[workspace.VARIABLE] = str(folder)
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(SETTINGS)]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     defaults = {
         "ServerApp.tornado_settings": uploads.SETTINGS,  # in case that extension is not on
         "ServerApp.root_dir": folder,
