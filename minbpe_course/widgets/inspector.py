@@ -129,6 +129,8 @@ def inspector(tokenizers: Mapping[str, Tokenizer], text: str = EXAMPLES["Look-al
     """Paste a prompt, and see what is odd about its tokens and why."""
     box = text_box("Prompt", text, rows=3)
     choice = menu("Tokenizer", list(tokenizers))
+    for tok in tokenizers.values():  # a first use builds its tables, which is slow for a click
+        picture(tok, EXAMPLES["Nothing odd"])
     return Live(
         "Prompt inspector",
         [[box], presets(box, EXAMPLES), [choice]],

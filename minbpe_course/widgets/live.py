@@ -1,6 +1,7 @@
 """What all widgets share: controls above a picture, and a static view for when no kernel runs."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -64,27 +65,46 @@ class Live(w.VBox):  # type: ignore[misc]
         self.name = name
         self._draw = draw
         self._still = still
-        self._is_drawing = False
+        self._is_updating = False
         self._for_saving: DisplayHandle | None = None  # explained in saving.py
         self.controls = [control for row in rows for control in row]
         self.picture = w.HTML()
         bars = [w.HBox(list(row), layout={"flex_flow": "row wrap"}) for row in rows]
         super().__init__([*bars, self.picture])
+        self.add_class("minbpe-live")
         for control in self.controls:
             if isinstance(control, w.Button):
-                control.on_click(self.redraw)
+                control.click = partial(self._press, control.click)
             elif control.has_trait("value"):
-                control.observe(self.redraw, "value")
+                control.observe(self._on_change, "value")
         self.redraw()
 
-    def redraw(self, _: object = None) -> None:
-        if self._is_drawing:  # `draw` may set a control, such as a slider's range
-            return
-        self._is_drawing = True
-        try:
+    @contextmanager
+    def _updating(self) -> Iterator[None]:
+        """Controls that are set meanwhile cause no redrawing, and send one message each at the end."""
+        was_updating, self._is_updating = self._is_updating, True
+        with ExitStack() as held:
+            held.callback(setattr, self, "_is_updating", was_updating)
+            for control in self.controls:
+                held.enter_context(control.hold_sync())
+            yield
+
+    def _press(self, click: Callable[[], object]) -> None:
+        with self._updating():
+            click()
             picture = _drawn(self._draw)
-        finally:
-            self._is_drawing = False
+        self._put_up(picture)
+
+    def _on_change(self, _: object) -> None:
+        if not self._is_updating:
+            self.redraw()
+
+    def redraw(self, _: object = None) -> None:
+        with self._updating():  # `draw` may set a control, such as a slider's range
+            picture = _drawn(self._draw)
+        self._put_up(picture)
+
+    def _put_up(self, picture: str) -> None:
         is_new = picture != self.picture.value
         self.picture.value = picture
         if is_new and self._for_saving:

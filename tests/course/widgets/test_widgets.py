@@ -16,7 +16,7 @@ import minbpe
 from minbpe_course import catalog
 from minbpe_course.widgets import alignment, html, lattice, plots, table, tokens
 from minbpe_course.widgets.encoding import explorer
-from minbpe_course.widgets.live import CRASHED, Live, button
+from minbpe_course.widgets.live import CRASHED, Live, button, text_box
 
 LESSONS = sorted(path.stem for path in (catalog.ROOT / "notebooks/src").glob("*.py"))
 MARKUP = "<s> <img src=x> <b>&amp; $$ $x$"
@@ -135,6 +135,21 @@ def test_any_error_in_drawing_replaces_the_picture_with_a_message():
     widget = Live("Test", [[button("Break", left.clear)]], lambda: left[0])
     widget["Break"].click()
     assert "IndexError" in text_of(widget) and "a picture" not in text_of(widget)
+
+
+def test_a_click_draws_once_however_many_controls_it_sets():
+    box, drawn = text_box("Text", ""), []
+
+    def retype():
+        box.value = "half"
+        box.value = "whole"
+
+    def draw():
+        drawn.append(box.value)
+        return box.value
+
+    Live("Test", [[box, button("Type", retype)]], draw)["Type"].click()
+    assert drawn == ["", "whole"]
 
 
 @pytest.fixture(scope="module")
