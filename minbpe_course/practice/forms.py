@@ -84,18 +84,23 @@ def _write_number(number: Fraction | int) -> str:
     return f"{float(number):g}" if is_short_decimal else str(number)
 
 
-def _pieces(text: str) -> tuple[str, ...]:
+def _find_pieces(text: str) -> tuple[str, ...]:
     """Whatever is not a letter, a marker or a prefix only separates the pieces."""
     text = regex.sub(r"<[/\\]?w/?>|_", END, text)
     text = regex.sub(r"#+\s*", "##", text)
     found = regex.findall(rf"(?:##)?(?:{END}|\p{{L}})+", text)
-    if not found:
-        raise ValueError("Write the pieces with spaces between them, as in `lo w er`.")
     return tuple(UNKNOWN if piece in ("unk", "unknown") else piece for piece in found)
 
 
+def _pieces(text: str) -> tuple[str, ...]:
+    pieces = _find_pieces(text)
+    if not pieces:
+        raise ValueError("Write the pieces themselves, with spaces between them.")
+    return pieces
+
+
 def _pair(text: str) -> tuple[str, ...]:
-    halves = _pieces(regex.split("->|→|=", text)[0])  # what the pair makes may follow it
+    halves = _find_pieces(regex.split("->|→|=", text)[0])  # what the pair makes may follow it
     if len(halves) != 2:
         raise ValueError("Write a pair as its two halves, as in `lo + w`.")
     return halves

@@ -1,6 +1,6 @@
 """What "Show me" opens: the lesson's widget, set to a problem's `facts`."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -16,6 +16,7 @@ from minbpe_course.widgets.costs import budget
 from minbpe_course.widgets.encoding import explorer
 from minbpe_course.widgets.forward_backward import forward_backward
 from minbpe_course.widgets.lattice import viterbi_stepper
+from minbpe_course.widgets.live import Live, show_only
 from minbpe_course.widgets.side_by_side import side_by_side
 from minbpe_course.widgets.training import stepper
 from minbpe_course.widgets.wordpiece import scan
@@ -24,6 +25,7 @@ from minbpe_engine.stages import models
 from minbpe_engine.training import recipes
 
 TOY = "this problem"
+STEPS = ["Back", "Next", "Apply next merge", "Finish"]
 
 Walkthrough = tuple[str, w.Widget]  # what to look at, and the widget
 
@@ -37,46 +39,57 @@ def _toy(ranks: Mapping[Pair, int], pattern: str = "", words: Iterable[str] = ()
     return replace(recipes.stages("byte-bpe", pattern=pattern), model=model)
 
 
+def _with_only(labels: Collection[str], widget: Live) -> Live:
+    """Hide the controls that would lead away from the problem, such as the lesson's examples."""
+    wanted = [control for control in widget.controls if control.description in labels]
+    show_only(wanted, among=widget.controls)
+    return widget
+
+
 def _pair_counts(corpus: Mapping[str, int], **_: Any) -> Walkthrough:
-    return "Each bar is the count of one pair, before any merge.", stepper(corpus, start=0)
+    guide = "Here is the count of every pair, before any merge."
+    return guide, _with_only([], stepper(corpus, start=0))
 
 
 def _merges(corpus: Mapping[str, int], rule: str) -> Walkthrough:
-    return "Press **Next** for merges 2 and 3.", stepper(corpus, rule)
+    return "Press **Next** for merges 2 and 3.", _with_only(STEPS, stepper(corpus, rule))
 
 
 def _encoding(ranks: Mapping[Pair, int], words: Sequence[str]) -> Walkthrough:
     widget = explorer(_toy(ranks), words[0], {word: word for word in words})
-    return "Press **Apply next merge** until the word is done. Each word has a button.", widget
+    guide = "Press **Apply next merge** until the word is done. Each word has a button."
+    return guide, _with_only([*words, *STEPS], widget)
 
 
 def _bytes(text: str, ranks: Mapping[Pair, int]) -> Walkthrough:
     guide = "A character appears with the token that holds its last byte."
-    return guide, line_up({TOY: _toy(ranks)}, text)
+    return guide, _with_only([], line_up({TOY: _toy(ranks)}, text))
 
 
 def _chunks(text: str) -> Walkthrough:
     toys = {pattern: _toy({}, pattern) for pattern in ["gpt2", "cl100k"]}
     guide = "Read the row of chunks, and then choose cl100k. Neither toy has merges."
-    return guide, line_up(toys, text)
+    return guide, _with_only(["Vocabulary"], line_up(toys, text))
 
 
 def _longest_match(vocab: Sequence[str], words: Sequence[str]) -> Walkthrough:
-    return "Press **Next** for each look-up. Each word has a button.", scan({TOY: vocab}, words)
+    guide = "Press **Next** for each look-up. Each word has a button."
+    return guide, _with_only([*words, *STEPS], scan({TOY: vocab}, words))
 
 
 def _scores(corpus: Mapping[str, int], **_: Any) -> Walkthrough:
-    return "WordPiece's side has the working for each score.", side_by_side(corpus)
+    return "WordPiece's side has the working for each score.", _with_only([], side_by_side(corpus))
 
 
 def _viterbi(word: str, log_probs: Mapping[str, float]) -> Walkthrough:
-    return "Press **Next** for each letter.", viterbi_stepper({TOY: log_probs}, [word])
+    widget = viterbi_stepper({TOY: log_probs}, [word])
+    return "Press **Next** for each letter.", _with_only(STEPS, widget)
 
 
 def _e_step(word: str, probs: Mapping[str, Fraction], count: int, **_: Any) -> Walkthrough:
     widget = forward_backward(word, {piece: float(p) for piece, p in probs.items()})
     guide = f"Press **Next** to the end. Its counts are for one word, so multiply them by {count}."
-    return guide, widget
+    return guide, _with_only([*STEPS, "Step"], widget)
 
 
 def _batch(lengths: Sequence[int], max_length: int) -> Walkthrough:
@@ -87,7 +100,7 @@ def _batch(lengths: Sequence[int], max_length: int) -> Walkthrough:
         read = ["[CLS]", *map(str, range(1, kept + 1)), "[SEP]"]
         drawn = [html.chip(piece, "token", 1) for piece in read]
         drawn += [html.chip("[PAD]", "plain", 0)] * (room - kept)
-        rows.append([html.row(drawn), f"{length - kept}&nbsp;lost"])
+        rows.append([*drawn, f"{length - kept}&nbsp;lost"])
     guide = "Here is the batch, with each text's tokens numbered and the mask underneath."
     return guide, w.HTML(html.frame(html.grid(rows)))
 
@@ -96,7 +109,8 @@ def _budget(text: str, price: int, requests: int, room: int) -> Walkthrough:
     english = [chunk for chunk in bytelevel.chunks(text, "gpt2") if chunk.isascii()]
     widget = budget({TOY: _toy({}, "gpt2", english)}, price, room, requests)
     widget["Text"].value = text
-    return f"The window is set to the {room} tokens that the reply leaves for the text.", widget
+    guide = f"The window is set to the {room} tokens that the reply leaves for the text."
+    return guide, _with_only([], widget)
 
 
 def _healing(probs: Mapping[str, Fraction], ids: Mapping[str, int], last: str) -> Walkthrough:

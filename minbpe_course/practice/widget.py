@@ -7,6 +7,7 @@ import ipywidgets as w
 from minbpe_course.practice import skills
 from minbpe_course.practice.problems import Marks, mark
 from minbpe_course.practice.walkthroughs import WALKTHROUGHS
+from minbpe_course.study import memory
 from minbpe_course.widgets import html
 from minbpe_course.widgets.live import Live, button, menu
 
@@ -14,7 +15,7 @@ LETTERS = "abcde"  # no problem has more questions
 BOX = {"width": "auto"}
 COLUMNS = "fit-content(55%) minmax(100px, 300px) 90px"  # question, box and mark
 LAST_SEED = 999_999
-STILL_SEED = 1  # so that a lesson's stored picture is the same at every build
+STILL_SEED = 1
 SIGNS = {"right": "✓ right", "wrong": "✗ wrong", "blank": "○ blank", "unreadable": "? not read"}
 
 
@@ -33,6 +34,16 @@ def _reply(marks: Marks) -> str:
     return html.note(html.prose(f"{advice} {marks.how_to_write}"), kind)
 
 
+def _close(widget: w.Widget) -> None:
+    """Free a widget and its parts, which the kernel and the browser would keep for good."""
+    for child in getattr(widget, "children", []):
+        _close(child)
+    if hasattr(widget, "style"):
+        widget.style.close()
+    widget.layout.close()
+    widget.close()
+
+
 class Practice(Live):
     def __init__(self, skill: str | None = None, seed: int | None = None) -> None:
         if skill is not None:
@@ -46,24 +57,25 @@ class Practice(Live):
         for box in self.boxes:
             box.observe(self._forget_marks, "value")
         self.statement, self.reply, self.walkthrough = w.HTML(), w.HTML(), w.VBox()
-        self._again = button("Try another yourself", self.pose, primary=True)
+        self._walkthrough_parts: list[w.Widget] = []
+        again = button("Try another yourself", self.pose, primary=True)
+        self._again = w.HBox([again])
         buttons = [
             button("Check", self._check, primary=True),
             button("Show me", self._show),
             button("Another", self.pose),
         ]
         self.pose(seed)
-        still_seed = STILL_SEED if seed is None else seed
 
-        def still() -> str:
-            return self._heading(still_seed) + skills.draw(self._skill.value, still_seed).picture()
+        def draw() -> str:
+            return self._heading(self.seed) + self.problem.picture()
 
-        super().__init__(
-            "Practice",
-            [[self._skill, *buttons, self._again]],
-            lambda: self._heading(self.seed) + self.problem.picture(),
-            still,
-        )
+        def same_at_every_build() -> str:
+            return self._heading(STILL_SEED) + skills.draw(self._skill.value, STILL_SEED).picture()
+
+        # A learner's saved notebook shows the problem that they were working on.
+        still = draw if memory.folder() or seed is not None else same_at_every_build
+        super().__init__("Practice", [[self._skill, *buttons, again]], draw, still)
         # Each question stands beside its box, so the picture serves only for a saved notebook.
         top = [self._skill] if skill is None else []
         bottom = [w.HBox(buttons), self.reply, self.walkthrough]
@@ -87,6 +99,7 @@ class Practice(Live):
         self._grid.children = lines
         self._forget_marks()
         self.walkthrough.children = []
+        self._prepare_walkthrough()
 
     def _forget_marks(self, _: object = None) -> None:
         for text in [*self.signs, self.reply]:
@@ -99,13 +112,18 @@ class Practice(Live):
             sign.value = SIGNS[status]
         self.reply.value = html.frame(_reply(marks))
 
-    def _show(self) -> None:
+    def _prepare_walkthrough(self) -> None:
+        """Sending a widget's parts takes longer than a click may, so they go ahead of "Show me"."""
+        for part in self._walkthrough_parts:
+            _close(part)
         guide, widget = WALKTHROUGHS[self._skill.value](**self.problem.facts)
         written = zip(self.problem.letters, self.problem.written(self.problem.answers))
         answers = html.grid([f"({letter})", html.code(answer)] for letter, answer in written)
-        self.walkthrough.children = [
+        self._walkthrough_parts = [
             w.HTML(html.frame(html.note(html.prose(guide), "token"))),
             widget,
             w.HTML(html.frame(html.fold("The answers", answers))),
-            w.HBox([self._again]),
         ]
+
+    def _show(self) -> None:
+        self.walkthrough.children = [*self._walkthrough_parts, self._again]

@@ -4,6 +4,7 @@ import pytest
 from lessons import text_of
 
 from minbpe_course.practice import practice, skills
+from minbpe_course.study import memory
 
 
 def answer(widget, values):
@@ -66,6 +67,28 @@ def test_show_me_arrives_at_the_problems_own_answers(seed):
     assert f"{float(problem.answers[0]):g}" in to_the_end(sweeps)
     problem, calculator = opened("budget")
     assert f"holds {problem.answers[2]} of" in text_of(calculator)
+
+
+def test_show_me_has_no_way_to_lose_the_problem_and_is_freed_with_it():
+    widget = practice("merges", seed=1)
+    stepper = shown(widget)
+    offered = [c.description for c in stepper.controls if c.layout.display != "none"]
+    assert offered == ["Back", "Next"]
+    widget["Another"].click()
+    assert all(control.comm is None for control in stepper.controls)
+
+
+def test_an_unreadable_pair_gets_advice_on_pairs():
+    widget = practice("merges", seed=1)
+    widget.boxes[0].value = "3"
+    widget["Check"].click()
+    assert "(a) Write a pair" in text_of(widget.reply.value)
+
+
+def test_in_a_workspace_the_saved_picture_is_of_the_problem_on_screen(monkeypatch, tmp_path):
+    monkeypatch.setattr(memory, "folder", lambda: tmp_path)
+    widget = practice("chunks")
+    assert f"problem {widget.seed}<" in widget._repr_mimebundle_()["text/html"]
 
 
 def test_marks_go_when_an_answer_is_changed():
