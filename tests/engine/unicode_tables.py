@@ -16,6 +16,7 @@ HEADER = '''"""What the Rust libraries know about Unicode, as ranges of code poi
 Written by tests/engine/unicode_tables.py: don't edit. See `unicode.py` for why they are needed.
 """
 '''
+FOOTER = "\nUNICODE_16 = UNICODE_9 + ADDED_BY_16\n"
 EVERY = [chr(c) for c in range(0x110000) if not 0xD800 <= c < 0xE000]
 
 
@@ -50,7 +51,7 @@ def tables():
     return {
         "NEW_MARKS": ranges(c for c in newer if "\u0301" in t5("ª\u0301" + c)),
         "UNICODE_9": ranges(matching(r"\p{Age=9.0}")),
-        "UNICODE_16": ranges(matching(r"\p{Age=16.0}")),
+        "ADDED_BY_16": ranges(matching(r"[\p{Age=16.0}&&\P{Age=9.0}]")),
         "CONTROLS": removed(bert(clean_text=True)),
         "ACCENTS": removed(bert(strip_accents=True)),
         "MARKS": removed(normalizers.StripAccents().normalize_str),
@@ -67,4 +68,4 @@ if __name__ == "__main__":
         f'\n{name} = """\n{textwrap.fill(" ".join(items), 100, break_on_hyphens=False)}\n"""\n'
         for name, items in tables().items()
     ]
-    TARGET.write_text(HEADER + "".join(blocks), encoding="utf-8", newline="\n")
+    TARGET.write_text(HEADER + "".join(blocks) + FOOTER, encoding="utf-8", newline="\n")
