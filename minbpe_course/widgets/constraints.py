@@ -8,7 +8,7 @@ import numpy as np
 from minbpe_course.constraining import Model, Step, Writer
 from minbpe_course.widgets import html
 from minbpe_course.widgets.live import Live, Stepper, button, text_box, typed
-from minbpe_course.widgets.prediction import chance
+from minbpe_course.widgets.prediction import chance, chance_bar
 from minbpe_engine import Tokenizer
 
 MAX_PROMPT = 48  # tokens; the model runs at each key press
@@ -22,17 +22,11 @@ EXAMPLES = {
 }
 
 
-def _bar(piece: bytes, probability: float, kind: str) -> list[str]:
-    label = chance(probability)
-    length = float(label.lstrip(">"))  # rounded, so that every processor draws the same bar
-    return [html.chip(piece, kind), html.bar(length, f"{label} {html.SIGNS[kind]}", kind)]
-
-
 def _wanted(step: Step, tok: Tokenizer) -> str:
     rows = []
     for i in np.argsort(-step.probabilities)[:TOP]:
         kind = "good" if i in step.allowed else "bad"
-        rows.append(_bar(tok.token_bytes(i), step.probabilities[i], kind))
+        rows.append(chance_bar(tok.token_bytes(i), step.probabilities[i], kind))
     return html.grid(rows, right=[0]) + html.faint("✓ fits the pattern, ✗ is masked")
 
 
@@ -43,7 +37,7 @@ def _permitted(step: Step, tok: Tokenizer) -> str:
     rows = []
     for i in sorted(step.allowed, key=lambda i: -step.probabilities[i])[:TOP]:
         kind = "win" if i == step.choice else "token"
-        rows.append(_bar(tok.token_bytes(i), step.probabilities[i] / total, kind))
+        rows.append(chance_bar(tok.token_bytes(i), step.probabilities[i] / total, kind))
     return html.grid(rows, right=[0]) + html.faint("probabilities after masking; ★ is chosen")
 
 

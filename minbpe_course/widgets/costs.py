@@ -55,7 +55,7 @@ def _chips(tok: Tokenizer, ids: list[int]) -> str:
     def chip(i: int) -> str:
         return html.chip(tok.token_bytes(i), "bad" if i == tok.unknown_id else None)
 
-    return html.row([*map(chip, ids[:MAX_DRAWN]), html.more(len(ids) - MAX_DRAWN)])
+    return html.capped(map(chip, ids), len(ids), MAX_DRAWN)
 
 
 def comparison(tokenizers: Mapping[str, Tokenizer], first: str, second: str = "") -> str:

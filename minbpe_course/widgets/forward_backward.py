@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from minbpe_course.widgets import html, merges, ruler
-from minbpe_course.widgets.live import Live, Stepper, presets, text_box, typed
+from minbpe_course.widgets.live import Live, Stepper, text_box, typed
 
 MAX_WORD = 8  # characters; past that, the totals no longer fit under the word
 
@@ -153,14 +153,11 @@ def _lattice(sweeps: Sweeps, scene: Scene) -> str:
     """The ruler counts in half letters, so that a total can be centred on its gap."""
     width = 2 * len(sweeps.before)
 
-    def small(text: str) -> str:
-        return f'<div style="font-size:12px;white-space:nowrap">{text}</div>'
-
     def totals(label: str, values: list[float], known: Mapping[int, str]) -> str:
         boxes = []
         for gap, value in enumerate(values):
             text = _number(value) if gap in known else "?"
-            box = ruler.bar(small(text), known.get(gap, "plain"))
+            box = ruler.bar(ruler.small(text), known.get(gap, "plain"))
             boxes.append((2 * gap, 2 * gap + 2, f'<div style="margin:0 8%">{box}</div>'))
         return html.faint(label) + ruler.lane(width, boxes)
 
@@ -170,7 +167,7 @@ def _lattice(sweeps: Sweeps, scene: Scene) -> str:
     ]
     lanes = defaultdict(list)
     for bar in sweeps.bars:
-        label = html.visible(bar.piece) + small(_number(bar.probability))
+        label = html.visible(bar.piece) + ruler.small(_number(bar.probability))
         box = ruler.bar(label, "token" if bar in scene.lit else "plain")
         length = bar.end - bar.start  # bars of one length, a whole length apart, can't overlap
         lanes[length, bar.start % length].append((2 * bar.start + 1, 2 * bar.end + 1, box))
@@ -216,6 +213,5 @@ def forward_backward(word: str, probs: Mapping[str, float], others: Sequence[str
             + html.fold("The expected counts", steps[-1])
         )
 
-    box.observe(walk.restart, "value")
-    examples = presets(box, {example: example for example in [word, *others]}, walk.restart)
+    examples = walk.follow(box, {example: example for example in [word, *others]})
     return Live("Forward-backward stepper", [[box], examples, walk.controls], draw, still)

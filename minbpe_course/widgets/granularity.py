@@ -72,13 +72,13 @@ def cuts(
 
 
 def _chips(cut: Cut) -> str:
-    drawn = [
-        html.chip(piece, "bad", f"✗ {UNKNOWN}") if i is None else html.chip(piece, below=i)
-        for piece, i in islice(zip(cut.pieces, cut.ids), MAX_CHIPS)
-    ]
-    if not drawn:
+    if not cut.ids:
         return html.faint("no tokens")
-    return html.row([*drawn, html.more(len(cut.ids) - MAX_CHIPS)], align="flex-start")
+    drawn = (
+        html.chip(piece, "bad", f"✗ {UNKNOWN}") if i is None else html.chip(piece, below=i)
+        for piece, i in zip(cut.pieces, cut.ids)
+    )
+    return html.capped(drawn, len(cut.ids), MAX_CHIPS, "flex-start")
 
 
 def view(all_cuts: Sequence[Cut], largest: int) -> str:

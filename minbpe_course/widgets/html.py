@@ -163,6 +163,11 @@ def row(html: Iterable[str], gap: int = 3, align: str = "center") -> str:
     return f'<div style="{style}">{"".join(html)}</div>'
 
 
+def capped(drawn: Iterable[str], total: int, limit: int, align: str = "center") -> str:
+    """A row of the first `limit` of `total` things, which says how many it leaves out."""
+    return row([*islice(drawn, limit), more(total - limit)], align=align)
+
+
 def chips(
     pieces: Sequence[str | bytes],
     below: Iterable[object] = (),
@@ -170,10 +175,10 @@ def chips(
     limit: int = MAX_CHIPS,
 ) -> str:
     """A row of chips, cut short past the limit."""
-    drawn = [chip(piece, kind, label) for piece, label in labelled(islice(pieces, limit), below)]
-    if not drawn:
+    if len(pieces) == 0:
         return faint("no tokens")
-    return row([*drawn, more(len(pieces) - limit)], align="flex-start")
+    drawn = [chip(piece, kind, label) for piece, label in labelled(islice(pieces, limit), below)]
+    return capped(drawn, len(pieces), limit, "flex-start")
 
 
 def more(hidden: int, what: str = "") -> str:

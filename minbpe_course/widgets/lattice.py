@@ -48,10 +48,6 @@ def _read(text: str, source: Source) -> tuple[str, Model, str]:
     return chunks[0], model, html.remark(" ".join(remarks))
 
 
-def _small(text: str) -> str:
-    return f'<div style="font-size:12px;white-space:nowrap">{text}</div>'
-
-
 def _lanes(edges: Iterable[Edge]) -> list[list[Edge]]:
     """Put each edge, short ones first, in the first lane where it overlaps no other."""
     lanes: list[list[Edge]] = []
@@ -71,7 +67,7 @@ def picture(word: str, model: Model, kinds: Mapping[Edge, str]) -> str:
     def span(edge: Edge) -> tuple[int, int, str]:
         kind = kinds.get(edge, "plain") if edge.piece in model.log_probs else "bad"
         sign = "" if kind == "tie" else html.SIGNS[kind]  # a rival need not be an equal
-        label = html.visible(edge.piece) + sign + _small(f"{edge.log_prob:.1f}")
+        label = html.visible(edge.piece) + sign + ruler.small(f"{edge.log_prob:.1f}")
         tip = "unknown" if kind == "bad" else f"probability {math.exp(edge.log_prob):.2g}"
         return edge.start, edge.end, ruler.bar(label, kind, tip)
 
@@ -105,7 +101,9 @@ def filling(word: str, model: Model, end: int) -> str:
         left = html.code(word[: edge.start]) if edge.start else "the start"
         last = html.chip(edge.piece, kinds[edge])
         rows.append([f"{left} {before:.1f}", f"{last} {edge.log_prob:.1f}", total])
-    scores = [_small(f"{best[i][0]:.1f}" if i <= end else "?") for i in range(1, len(word) + 1)]
+    scores = [
+        ruler.small(f"{best[i][0]:.1f}" if i <= end else "?") for i in range(1, len(word) + 1)
+    ]
     title = f"<b>Letter {end} of {len(word)}</b> &nbsp; How is {html.code(word[:end])} best cut?"
     return merges.headline(title, _chips((e.piece for e in path), model)) + html.columns(
         html.panel(
@@ -170,8 +168,7 @@ def viterbi_stepper(sources: Mapping[str, Source], words: Sequence[str], start: 
         return draw() + end + other_examples(box, examples, ending)
 
     examples = {word: word for word in words}
-    box.observe(walk.restart, "value")
-    rows = [[box], presets(box, examples, then=walk.restart), [choice], walk.controls]
+    rows = [[box], walk.follow(box, examples), [choice], walk.controls]
     return Live("Viterbi stepper", rows, draw, still)
 
 

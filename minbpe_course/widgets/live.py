@@ -74,6 +74,7 @@ class Live(w.VBox):  # type: ignore[misc]
         self.add_class("minbpe-live")
         for control in self.controls:
             if isinstance(control, w.Button):
+                # Around all of its handlers, so that the picture is drawn once, after them.
                 control.click = partial(self._press, control.click)
             elif control.has_trait("value"):
                 control.observe(self._on_change, "value")
@@ -83,17 +84,18 @@ class Live(w.VBox):  # type: ignore[misc]
     def _updating(self) -> Iterator[None]:
         """Controls that are set meanwhile cause no redrawing, and send one message each at the end."""
         was_updating, self._is_updating = self._is_updating, True
-        with ExitStack() as held:
-            held.callback(setattr, self, "_is_updating", was_updating)
-            for control in self.controls:
-                held.enter_context(control.hold_sync())
-            yield
+        try:
+            with ExitStack() as held:
+                for control in self.controls:
+                    held.enter_context(control.hold_sync())
+                yield
+        finally:
+            self._is_updating = was_updating
 
     def _press(self, click: Callable[[], object]) -> None:
         with self._updating():
             click()
-            picture = _drawn(self._draw)
-        self._put_up(picture)
+            self.redraw()
 
     def _on_change(self, _: object) -> None:
         if not self._is_updating:
@@ -102,9 +104,6 @@ class Live(w.VBox):  # type: ignore[misc]
     def redraw(self, _: object = None) -> None:
         with self._updating():  # `draw` may set a control, such as a slider's range
             picture = _drawn(self._draw)
-        self._put_up(picture)
-
-    def _put_up(self, picture: str) -> None:
         is_new = picture != self.picture.value
         self.picture.value = picture
         if is_new and self._for_saving:
@@ -228,6 +227,11 @@ class Stepper:
         """The controls, with a button that goes to the last step."""
         finish = button("Finish", lambda: self.go(self.slider.max))
         return [self.back, self.next, finish, self.play, self.slider, self.clock]
+
+    def follow(self, box: w.Textarea, examples: Mapping[str, str]) -> list[w.Button]:
+        """Restart whenever the box gets a text. Returns a button for each of its examples."""
+        box.observe(self.restart, "value")
+        return presets(box, examples, then=self.restart)
 
     def position(self, last: int) -> int:
         """The step to draw, now that the steps run from 0 to `last`."""

@@ -34,10 +34,6 @@ def equation(pair: Pair, made: str | None = None) -> str:
     return f"{pair_chip(pair, 'win')} → {html.chip(made or ''.join(pair), 'good')}"
 
 
-def _capped(drawn: list[str], limit: int) -> str:
-    return html.row([*drawn[:limit], html.more(len(drawn) - limit)])
-
-
 def word_before(word: Word, pair: Pair, limit: int = MAX_SYMBOLS) -> str:
     """A word with the pair lit up wherever it is about to merge."""
     sites = set(bpe.merge_sites(word, pair))
@@ -46,14 +42,13 @@ def word_before(word: Word, pair: Pair, limit: int = MAX_SYMBOLS) -> str:
         for i, symbol in enumerate(word)
         if i - 1 not in sites
     ]
-    return _capped(drawn, limit)
+    return html.capped(drawn, len(drawn), limit)
 
 
 def word_after(word: Word, made: str, limit: int = MAX_SYMBOLS) -> str:
     """A word with the piece just made lit up."""
-    return _capped(
-        [html.chip(symbol, "good" if symbol == made else None) for symbol in word], limit
-    )
+    drawn = (html.chip(symbol, "good" if symbol == made else None) for symbol in word)
+    return html.capped(drawn, len(word), limit)
 
 
 def corpus(words: Mapping[Word, int]) -> str:
@@ -197,7 +192,7 @@ def history(steps: Iterable[Step]) -> str:
             str(number),
             equation(step.pair),
             f"{step.count:,}",
-            _capped([pair_chip(rival, "tie") for rival in step.rivals], 4),
+            html.capped((pair_chip(rival, "tie") for rival in step.rivals), len(step.rivals), 4),
         ]
         for number, step in enumerate(steps, 1)
     ]

@@ -62,8 +62,9 @@ def _tokens(tokens: Sequence[Token], unknown: int | None) -> str:
             return html.chip(token.piece, "win", f"★ {token.id}")
         return html.chip(token.piece, below=token.id)
 
-    drawn = [*map(chip, tokens[: html.MAX_CHIPS]), html.more(len(tokens) - html.MAX_CHIPS)]
-    return html.row(drawn, align="flex-start") if tokens else html.faint("no tokens")
+    if not tokens:
+        return html.faint("no tokens")
+    return html.capped(map(chip, tokens), len(tokens), html.MAX_CHIPS, "flex-start")
 
 
 def _stage(title: str, remark: str, body: str) -> str:

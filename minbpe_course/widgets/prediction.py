@@ -58,6 +58,13 @@ def chance(probability: float) -> str:
     return ">0.999"
 
 
+def chance_bar(piece: bytes, probability: float, kind: str) -> list[str]:
+    """Two cells of a table: a token, and its bar. All such bars share one scale."""
+    label = chance(probability)
+    length = float(label.lstrip(">"))  # rounded, so that every processor draws the same bar
+    return [html.chip(piece, kind), html.bar(length, f"{label} {html.SIGNS[kind]}", kind, 140)]
+
+
 def _softmax(logits: Numbers) -> Numbers:
     powers = np.exp(logits.astype(float) - logits.max())
     return np.asarray(powers / powers.sum())
@@ -69,15 +76,9 @@ def _top(probabilities: Numbers, tok: Tokenizer, count: int) -> list[tuple[bytes
 
 
 def _bars(top: Sequence[tuple[bytes, float]], before: bytes | None = None) -> str:
-    """All bars share one scale, so that two lists can be compared."""
     rows = []
     for place, (piece, probability) in enumerate(top):
-        label, kind = chance(probability), "token"
-        length = float(label.lstrip(">"))  # rounded too, so that the HTML is the same everywhere
-        if place == 0:
-            label, kind = f"{label} ★", "win"
-        bar = html.bar(length, label, kind, width=140)
-        rows.append([html.chip(piece, kind), bar])
+        rows.append(chance_bar(piece, probability, "win" if place == 0 else "token"))
         if before is not None:
             rows[-1].append(_joined(before, piece))
     header = ["next token", "probability", "the text becomes"] if before is not None else []

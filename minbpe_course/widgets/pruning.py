@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from minbpe import unigram
 from minbpe.unigram import Step
 from minbpe_course.widgets import html, merges
-from minbpe_course.widgets.live import Live, Stepper, presets, slider, text_box, typed
+from minbpe_course.widgets.live import Live, Stepper, slider, text_box, typed
 from minbpe_course.widgets.word_counts import SENTENCE, how_it_was_read, read_corpus, write_corpus
 from minbpe_engine.fast import unigram as fast_unigram
 
@@ -99,6 +99,5 @@ def pruning(corpus: Mapping[str, int] | str = VERBS, size: int = 19) -> Live:
     def still() -> str:
         return draw() + html.fold("The last round", picture(walk.slider.max))
 
-    box.observe(walk.restart, "value")
-    rows = [[box], [*presets(box, CORPORA, then=walk.restart), target], walk.controls]
+    rows = [[box], [*walk.follow(box, CORPORA), target], walk.controls]
     return Live("Unigram pruning", rows, draw, still)

@@ -7,6 +7,11 @@ from minbpe_course.widgets import html
 LETTER = 64  # pixels, where there is room
 
 
+def small(text: str) -> str:
+    """A number in small print, on a line of its own in a bar."""
+    return f'<div style="font-size:12px;white-space:nowrap">{text}</div>'
+
+
 def bar(label: str, kind: str = "plain", tip: str = "") -> str:
     """A box that fills its span. The label is HTML."""
     style = f"{html.paint(kind, 0.1 if kind == 'plain' else 0.25)};margin:0 1px;line-height:1.25"

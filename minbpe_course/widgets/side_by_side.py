@@ -7,7 +7,7 @@ from itertools import islice
 from minbpe import bpe, wordpiece
 from minbpe.bpe import Pair, Word
 from minbpe_course.widgets import html, merges
-from minbpe_course.widgets.live import Live, Stepper, other_examples, presets, text_box, typed
+from minbpe_course.widgets.live import Live, Stepper, other_examples, text_box, typed
 from minbpe_course.widgets.word_counts import how_it_was_read, read_corpus, write_corpus
 from minbpe_course.widgets.wordpiece import kind_of
 
@@ -62,9 +62,8 @@ def _bars(step: Step) -> str:
 
 
 def _word(word: Word, made: str) -> str:
-    shown = word[: merges.MAX_SYMBOLS]
-    drawn = [html.chip(symbol, "good" if symbol == made else kind_of(symbol)) for symbol in shown]
-    return html.row([*drawn, html.more(len(word) - len(shown))])
+    drawn = (html.chip(symbol, "good" if symbol == made else kind_of(symbol)) for symbol in word)
+    return html.capped(drawn, len(word), merges.MAX_SYMBOLS)
 
 
 def trainer(title: str, steps: Sequence[Step], done: int) -> str:
@@ -113,6 +112,5 @@ def side_by_side(corpus: Mapping[str, int] | str = CORPORA["hug, pug…"]) -> Li
         end = html.fold("How it ends", picture(box.value, walk.slider.max))
         return now + end + other_examples(box, CORPORA, lambda text: picture(text, 1))
 
-    box.observe(walk.restart, "value")
-    rows = [[box], presets(box, CORPORA, then=walk.restart), walk.controls]
+    rows = [[box], walk.follow(box, CORPORA), walk.controls]
     return Live("BPE and WordPiece side by side", rows, draw, still)

@@ -72,8 +72,7 @@ def stepper(
         history = html.fold(f"All {len(steps)} merges", merges.history(steps))
         return draw() + history + other_examples(box, CORPORA, first_merge)
 
-    box.observe(walk.restart, "value")
-    rows = [[box], presets(box, CORPORA, then=walk.restart), [rule], walk.controls]
+    rows = [[box], walk.follow(box, CORPORA), [rule], walk.controls]
     return Live("BPE training stepper", rows, draw, still)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from minbpe import wordpiece
 from minbpe.wordpiece import PREFIX, EncodeStep
 from minbpe_course.widgets import html, merges, ruler
-from minbpe_course.widgets.live import Live, Stepper, menu, other_examples, presets, text_box, typed
+from minbpe_course.widgets.live import Live, Stepper, menu, other_examples, text_box, typed
 from minbpe_engine import Tokenizer
 
 MAX_WORD = 20  # characters
@@ -20,9 +20,9 @@ def kind_of(piece: str) -> str:
 def tokens(pieces: Iterable[object], ids: Iterable[object] = ()) -> html.View:
     """Like `widgets.tokens`, but it knows that `##g` is a base symbol."""
     pieces = list(pieces)
-    pairs = html.labelled(pieces[: html.MAX_CHIPS], ids)
-    drawn = [html.chip(piece, kind_of(str(piece)), label) for piece, label in pairs]
-    row = html.row([*drawn, html.more(len(pieces) - len(drawn))], align="flex-start")
+    pairs = html.labelled(pieces, ids)
+    drawn = (html.chip(piece, kind_of(str(piece)), label) for piece, label in pairs)
+    row = html.capped(drawn, len(pairs), html.MAX_CHIPS, "flex-start")
     return html.View(row, html.tokens(pieces).summary)
 
 
@@ -94,6 +94,5 @@ def scan(
     def still() -> str:
         return picture(typed(box)) + other_examples(box, examples, picture)
 
-    box.observe(walk.restart, "value")
-    rows = [[box], presets(box, examples, then=walk.restart), [choice], walk.controls_with_finish()]
+    rows = [[box], walk.follow(box, examples), [choice], walk.controls_with_finish()]
     return Live("Longest-match scan", rows, draw, still)
