@@ -150,7 +150,8 @@ def flashcards(lesson: str) -> Live:
     def draw() -> str:
         pile.enable_controls()
         if pile.keys:
-            left = f"{len(pile.keys)} of {len(cards)} to go. Answer aloud, then flip."
+            prompt = "Did you know it?" if pile.is_flipped else "Answer aloud, then flip."
+            left = f"{len(pile.keys)} of {len(cards)} to go. {prompt}"
             picture = pile.face(*cards[pile.keys[0]]) + html.faint(left)
         else:
             done = f"✓ You knew all {len(cards)}. `review()` asks each one again when it is due."

@@ -1,6 +1,7 @@
 """Spaced review: the flashcards that are due, and the quiz questions that were missed."""
 
 import math
+from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from string import ascii_uppercase as LETTERS
@@ -17,11 +18,15 @@ NOTHING_YET = (
 )
 
 
-def _nothing_due() -> str:
-    times = [item.due for item in schedule.items(memory.read()) if item.due]
+def _ending(asked: Collection[str]) -> str:
+    """The memory is read again, since another notebook may have added to it meanwhile."""
+    scheduled, now = schedule.items(memory.read()), datetime.now(UTC)
+    if any(item.key not in asked for item in schedule.due(scheduled, now)):
+        return card_box("More has fallen due meanwhile. Run this cell again to be asked.", "token")
+    times = [item.due for item in scheduled if item.due]
     if not times:
         return html.note(NOTHING_YET)
-    days = math.ceil((min(times) - datetime.now(UTC)) / timedelta(days=1))
+    days = math.ceil((min(times) - now) / timedelta(days=1))
     when = f"in {days} days" if days > 1 else "within a day"
     return card_box(f"✓ Nothing more is due. The next card will be due {when}.", "good")
 
@@ -58,7 +63,7 @@ def review() -> Live:
     def draw() -> str:
         if not pile.keys:
             show_only([], among=controls)
-            return _nothing_due() + html.remark(pile.trouble)
+            return _ending(items) + html.remark(pile.trouble)
         item = items[pile.keys[0]]
         if isinstance(item.content, Question):
             show_only([*answers[: len(item.content.options)], onward], among=controls)

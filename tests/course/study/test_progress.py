@@ -80,6 +80,16 @@ def test_review_asks_a_missed_question_until_it_is_known_and_then_the_cards(work
     assert "Nothing more is due" in text_of(widget) and text_of(review()) == text_of(widget)
 
 
+def test_review_does_not_say_that_nothing_is_due_after_work_in_another_notebook(work):
+    take_quiz("02")
+    widget = review()
+    take_quiz("03")
+    for _ in questions.cards("02"):
+        widget["Flip"].click()
+        widget["I knew it"].click()
+    assert "More has fallen due" in text_of(widget)
+
+
 def test_the_gaps_grow_while_a_card_is_known_and_a_lapse_makes_it_due_at_once():
     key = questions.key("02", questions.cards("02")[0][0])
     now, events, gaps = datetime(2026, 1, 1, tzinfo=UTC), [], []
