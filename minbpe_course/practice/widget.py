@@ -5,7 +5,7 @@ import random
 import ipywidgets as w
 
 from minbpe_course.practice import skills
-from minbpe_course.practice.problems import Marks, mark
+from minbpe_course.practice.problems import Marks, Problem, mark
 from minbpe_course.practice.walkthroughs import WALKTHROUGHS
 from minbpe_course.study import memory
 from minbpe_course.widgets import html
@@ -34,6 +34,12 @@ def _reply(marks: Marks) -> str:
     return html.note(html.prose(f"{advice} {marks.how_to_write}"), kind)
 
 
+def _answers(problem: Problem) -> str:
+    written = zip(problem.letters, problem.written(problem.answers))
+    rows = [[f"({letter})", html.code(answer)] for letter, answer in written]
+    return html.fold("The answers", html.grid(rows))
+
+
 def _close(widget: w.Widget) -> None:
     """Free a widget and its parts, which the kernel and the browser would keep for good."""
     for child in getattr(widget, "children", []):
@@ -49,6 +55,7 @@ class Practice(Live):
         if skill is not None:
             skills.find(skill)  # refuses a skill that we don't have
         self._skill = menu("Skill", list(skills.SKILLS), skill)
+        self._skill.layout.display = None if skill is None else "none"
         self._skill.observe(lambda _: self.pose(), "value")
         self.boxes = [w.Text(placeholder=f"answer {letter}", layout=BOX) for letter in LETTERS]
         self.signs = [w.HTML() for _ in self.boxes]
@@ -68,23 +75,28 @@ class Practice(Live):
         self.pose(seed)
 
         def draw() -> str:
-            return self._heading(self.seed) + self.problem.picture()
+            return self._picture(self.seed, self.problem)
 
         def same_at_every_build() -> str:
-            return self._heading(STILL_SEED) + skills.draw(self._skill.value, STILL_SEED).picture()
+            return self._picture(STILL_SEED, skills.draw(self._skill.value, STILL_SEED))
 
         # A learner's saved notebook shows the problem that they were working on.
         still = draw if memory.folder() or seed is not None else same_at_every_build
         super().__init__("Practice", [[self._skill, *buttons, again]], draw, still)
         # Each question stands beside its box, so the picture serves only for a saved notebook.
-        top = [self._skill] if skill is None else []
         bottom = [w.HBox(buttons), self.reply, self.walkthrough]
-        self.children = [*top, self.statement, self._grid, *bottom]
+        self.arrange([self._skill, self.statement, self._grid, *bottom])
 
     def _heading(self, seed: int) -> str:
         title = skills.SKILLS[self._skill.value].title
         number = html.faint(f"problem {html.escape(seed)}")
         return f'<div style="margin-bottom:4px"><b>{html.escape(title)}</b> &nbsp; {number}</div>'
+
+    def _picture(self, seed: int, problem: Problem) -> str:
+        """The problem for someone with no kernel, who has neither Check nor Show me."""
+        call = f'practice("{self._skill.value}", seed={seed})'
+        way_back = html.remark(f"`{call}` poses this very problem again.")
+        return self._heading(seed) + problem.picture() + _answers(problem) + way_back
 
     def pose(self, seed: int | None = None) -> None:
         """Put up a new problem."""
@@ -117,12 +129,10 @@ class Practice(Live):
         for part in self._walkthrough_parts:
             _close(part)
         guide, widget = WALKTHROUGHS[self._skill.value](**self.problem.facts)
-        written = zip(self.problem.letters, self.problem.written(self.problem.answers))
-        answers = html.grid([f"({letter})", html.code(answer)] for letter, answer in written)
         self._walkthrough_parts = [
             w.HTML(html.frame(html.note(html.prose(guide), "token"))),
             widget,
-            w.HTML(html.frame(html.fold("The answers", answers))),
+            w.HTML(html.frame(_answers(self.problem))),
         ]
 
     def _show(self) -> None:

@@ -18,6 +18,15 @@ RUN_ME = (
     "A still picture. For the controls, run the cells from the top down to this one, "
     "or choose Run → Run All Cells."
 )
+STOPPED = "The kernel has stopped since this was drawn. For the controls, run the cells again."
+# Once the kernel is gone, only a style can speak. ipywidgets' own puts a red icon on every part.
+WHEN_STOPPED = f"""<style>
+.minbpe-live.jupyter-widgets-disconnected::before {{
+    content: "{STOPPED}"; font: inherit; font-weight: bold; color: inherit; text-align: left;
+}}
+.minbpe-live .jupyter-widgets-disconnected::before {{ display: none; }}
+.minbpe-live.jupyter-widgets-disconnected > * {{ opacity: 0.6; }}
+</style>"""
 CRASHED = "This could not be drawn."
 MAX_SETTING = 300  # characters of a text box that a still picture repeats
 PLAYING = "playing" if "playing" in w.Play.class_traits() else "_playing"  # as in ipywidgets 7
@@ -70,8 +79,10 @@ class Live(w.VBox):  # type: ignore[misc]
         self.controls = [control for row in rows for control in row]
         self.picture = w.HTML()
         bars = [w.HBox(list(row), layout={"flex_flow": "row wrap"}) for row in rows]
-        super().__init__([*bars, self.picture])
+        self._style_sheet = w.HTML(WHEN_STOPPED, layout={"display": "none"})
+        super().__init__()
         self.add_class("minbpe-live")
+        self.arrange([*bars, self.picture])
         for control in self.controls:
             if isinstance(control, w.Button):
                 # Around all of its handlers, so that the picture is drawn once, after them.
@@ -79,6 +90,10 @@ class Live(w.VBox):  # type: ignore[misc]
             elif control.has_trait("value"):
                 control.observe(self._on_change, "value")
         self.redraw()
+
+    def arrange(self, parts: Sequence[w.Widget]) -> None:
+        """Show these parts, from the top down."""
+        self.children = [self._style_sheet, *parts]
 
     @contextmanager
     def _updating(self) -> Iterator[None]:

@@ -88,7 +88,9 @@ def test_an_unreadable_pair_gets_advice_on_pairs():
 def test_in_a_workspace_the_saved_picture_is_of_the_problem_on_screen(monkeypatch, tmp_path):
     monkeypatch.setattr(memory, "folder", lambda: tmp_path)
     widget = practice("chunks")
-    assert f"problem {widget.seed}<" in widget._repr_mimebundle_()["text/html"]
+    saved = text_of(widget._repr_mimebundle_()["text/html"])
+    assert f'practice("chunks", seed={widget.seed})' in saved
+    assert widget.problem.written(widget.problem.answers)[0] in saved
 
 
 def test_marks_go_when_an_answer_is_changed():

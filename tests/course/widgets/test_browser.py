@@ -13,7 +13,7 @@ from minbpe_course import catalog
 from minbpe_course.publishing import build
 from minbpe_course.saving import ON_SCREEN, WIDGET
 from minbpe_course.study import learner_copy
-from minbpe_course.widgets.live import RUN_ME
+from minbpe_course.widgets.live import RUN_ME, STOPPED
 
 pytestmark = pytest.mark.skipif(not browser.CHROMIUM, reason="Chromium is not on the PATH")
 expect.set_options(timeout=90_000)
@@ -27,6 +27,7 @@ KEYS = {
 NOTICE_A_REDRAWING = """widget => new MutationObserver(changes => {
     if (changes.some(change => change.target.matches('.widget-html-content'))) widget.title = 'changed';
 }).observe(widget, {childList: true, subtree: true})"""
+CONTENTS_READ_OUTPUTS = "jupyterapp.commands.isToggled('toc:display-outputs-numbering')"
 LESSONS = sorted(path.name for path in (catalog.ROOT / "notebooks").glob("*.ipynb"))
 
 
@@ -49,6 +50,7 @@ def test_predict_step_answer_save_and_reopen(lab):
     lab.switch_to(path)
     lab.run_all()
     held_back = lab.page.get_by_text(learner_copy.HELD_BACK)
+    assert not lab.page.evaluate(CONTENTS_READ_OUTPUTS)
     lab.page.get_by_label("Your prediction").first.fill("my <guess>")
     count = held_back.count()
     assert count and not lab.page.locator(".jp-MarkdownCell details[open]").count()
@@ -90,6 +92,9 @@ def test_a_stepper_follows_the_keyboard_and_keeps_text_as_text(lab):
     stepper.get_by_label("Corpus").fill(HOSTILE)
     expect(stepper).to_contain_text("<img")
     expect(stepper.locator("img, mjx-container")).to_have_count(0)
+    lab.page.evaluate(f"{browser.PANEL}.sessionContext.restartKernel()")
+    stopped = stepper.locator(".minbpe-live.jupyter-widgets-disconnected")
+    assert STOPPED in stopped.evaluate("widget => getComputedStyle(widget, '::before').content")
     lab.save_and_close()
 
 
