@@ -114,10 +114,11 @@ def expect(tree: Tree, model: Model) -> tuple[Counts, float]:
     # Arrays by piece number stay in the processor's cache, where a large dict would not.
     number_of = {piece: number for number, piece in enumerate(model.log_probs, 1)}
     log_probs = array("d", [0.0, *model.log_probs.values()])
-    numbers = array("i", map(number_of.get, pieces, repeat(0)))
+    numbers = array("i", map(number_of.get, pieces, repeat(0)))  # 0 for a pruned piece
     if not all(numbers):
-        for column in starts, ends, pieces:
-            column[:] = compress(column, numbers)
+        starts[:] = compress(starts, numbers)
+        ends[:] = compress(ends, numbers)
+        pieces[:] = compress(pieces, numbers)
         numbers = array("i", filter(None, numbers))
 
     sums = [0.0] * len(word_ends)
