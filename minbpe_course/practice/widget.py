@@ -1,6 +1,7 @@
 """The practice widget: a problem, a box for each answer, and "Show me"."""
 
 import random
+import time
 
 import ipywidgets as w
 
@@ -16,6 +17,7 @@ BOX = {"width": "auto"}
 COLUMNS = "fit-content(55%) minmax(100px, 300px) 90px"  # question, box and mark
 LAST_SEED = 999_999
 STILL_SEED = 1
+TIME_TO_DRAW = 0.05  # seconds; the browser would read all waiting messages before drawing a problem
 SIGNS = {"right": "✓ right", "wrong": "✗ wrong", "blank": "○ blank", "unreadable": "? not read"}
 
 
@@ -126,6 +128,8 @@ class Practice(Live):
 
     def _prepare_walkthrough(self) -> None:
         """Sending a widget's parts takes longer than a click may, so they go ahead of "Show me"."""
+        if self._walkthrough_parts:
+            time.sleep(TIME_TO_DRAW)
         for part in self._walkthrough_parts:
             _close(part)
         guide, widget = WALKTHROUGHS[self._skill.value](**self.problem.facts)

@@ -7,6 +7,11 @@ from minbpe_course.practice import practice, skills
 from minbpe_course.study import memory
 
 
+@pytest.fixture(autouse=True)
+def no_browser_to_wait_for(monkeypatch):
+    monkeypatch.setattr("minbpe_course.practice.widget.TIME_TO_DRAW", 0)
+
+
 def answer(widget, values):
     for box, typed in zip(widget.boxes, widget.problem.written(values)):
         box.value = typed
