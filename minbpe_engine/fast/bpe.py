@@ -10,8 +10,10 @@ Three ideas make it fast:
    still has the count that it was queued with, no other pair can beat it.
 """
 
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableSequence
+from functools import partial
 from heapq import heappop, heappush
 from sys import intern
 from typing import Any
@@ -21,8 +23,10 @@ from minbpe.arguments import check_tie_break, check_word_counts
 from minbpe.bpe import END, Pair, Word
 from minbpe_engine import limits
 
-Gaps = list[int]  # in the order the corpus shows them; the pair may have lost some since
+Gaps = MutableSequence[int]  # in the order the corpus shows them; the pair may have lost some since
 TieKey = Callable[[Any, Gaps], Any]
+
+_packed = partial(array, "i")  # for gaps that are kept: a tenth of a list's memory, in one place
 
 
 class _Backwards(tuple[str, ...]):
@@ -143,11 +147,11 @@ def _train(
             count += weight[gap]
         if count >= at_least:
             counts[pair] = count
-            heappush(queue, (-count, tie_key(pair, gaps), pair, gaps))
+            heappush(queue, (-count, tie_key(pair, gaps), pair, _packed(gaps)))
         return count
 
     def survey() -> None:
-        found: dict[Pair, Gaps] = defaultdict(list)
+        found: dict[Pair, Gaps] = defaultdict(_packed)
         for gap, pair in enumerate(zip(left, right)):
             found[pair].append(gap)
         queue.clear()
