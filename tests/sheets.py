@@ -5,6 +5,7 @@ import functools
 import io
 import linecache
 import tempfile
+import textwrap
 
 from lessons import code_cells, source
 
@@ -50,3 +51,18 @@ def answered(exercise_id, blank=False):
             if is_wanted:
                 return catalog.find(exercise_id).drawn(names), names[variable]
     raise AssertionError(f"no cell answers {exercise_id}")
+
+
+def drafts():
+    """Each wrong draft's exercise, the name that it should get, and its code."""
+    path = catalog.ROOT / "tests" / "course" / "checking" / "drafts.txt"
+    for draft in path.read_text(encoding="utf-8").split("\n## ")[1:]:
+        heading, _, cell = draft.partition("\n")
+        yield *heading.split(": "), cell
+
+
+def drafted(exercise_id, cell):
+    """The exercise, and the answer that this code gives after the sheet's first cell."""
+    exercise = catalog.find(exercise_id)
+    names = run_cell(cells(exercise_id[:2], True)[0].source, {"__name__": "__main__"})
+    return exercise, run_cell(textwrap.dedent(cell), names)[exercise.variable]

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from minbpe import granularity
-from minbpe_course.checking import Code, Mistake, Pencil
+from minbpe_course.checking import Code, Mistake, Pencil, Rule, differ
 
 PRICE = "Zoë paid €5."
 ENTRIES = ["[UNK]", ".", "cat", "dog", "saw", "the"]
@@ -64,6 +64,10 @@ def spelling_cases():
 def spelled(text, known, first=256, spell=str.encode):
     whole = {word: [i] for i, word in enumerate(known, first)}
     return [i for part in re.split("( )", text) for i in whole.get(part) or spell(part)]
+
+
+def counts_by_id(vocabulary, pieces):
+    return {i: pieces.count(piece) for piece, i in vocabulary.items()}
 
 
 EXERCISES = [
@@ -264,6 +268,19 @@ EXERCISES = [
                 like=lambda seen, unseen: share(lowered(seen), lowered(unseen)),
             ),
         ],
+        rules=[
+            Rule(
+                "capitals",
+                "Here two words differ only in a capital. Capitals matter, so they are different words.",
+                on=differ(share, lambda seen, unseen: share(lowered(seen), lowered(unseen))),
+            ),
+            Rule(
+                "a word that occurs again",
+                "Here a held-out word occurs more than once. It counts each time, above the line "
+                "and below it.",
+                on=lambda seen, unseen: len(set(unseen)) < len(unseen),
+            ),
+        ],
     ),
     Code(
         id="01-top-vocabulary",
@@ -304,11 +321,6 @@ EXERCISES = [
                 like=lambda pieces, size: ranked(pieces, size, lambda count, piece: count),
             ),
             Mistake(
-                "equals put in alphabetical order",
-                "Of two equally frequent pieces, the one that appears first in the list goes first.",
-                like=lambda pieces, size: ranked(pieces, size, lambda n, piece: (-n, piece)),
-            ),
-            Mistake(
                 "two pieces with id 0",
                 "Id 0 is taken by `[UNK]`, so number the pieces from 1.",
                 like=lambda *case: {piece: max(0, i - 1) for piece, i in ranked(*case).items()},
@@ -326,6 +338,33 @@ EXERCISES = [
                 like=lambda pieces, size: ranked(
                     pieces, size, lambda n, piece: (-n, -pieces.index(piece))
                 ),
+            ),
+        ],
+        rules=[
+            Rule(
+                "ids that are not 0, 1, 2 and so on",
+                "A piece's value is its id: its place in the vocabulary, after `[UNK]` at 0. It is "
+                "not its count, nor its place in `pieces`.",
+                broken=lambda yours, *_: sorted(yours.values()) != list(range(len(yours))),
+            ),
+            Rule(
+                "too many entries",
+                "There are at most `size` entries, and `[UNK]` is one of them.",
+                broken=lambda yours, right, pieces, size: len(yours.keys()) > size,
+            ),
+            Rule(
+                "equals in another order",
+                "Your frequencies are in order, but of two equally frequent pieces, the one that "
+                "appears first in the list comes first. A set or a sort by the piece loses that.",
+                broken=lambda yours, right, pieces, size: (
+                    counts_by_id(yours, pieces) == counts_by_id(right, pieces)
+                ),
+            ),
+            Rule(
+                "not in order of frequency",
+                "Count every piece first, put the most frequent in front, and only then cut the "
+                "list to size.",
+                broken=lambda yours, right, *_: len(yours.keys()) == len(right),
             ),
         ],
     ),
@@ -384,6 +423,34 @@ EXERCISES = [
                 "capitals ignored",
                 "Compare the words as they are. Otherwise the capital is lost.",
                 like=lambda text, known: spelled(text.lower(), known),
+            ),
+        ],
+        rules=[
+            Rule(
+                "a space at an end, or two in a row",
+                "Here a space has no word on one side. It still becomes a 32 of its own, and "
+                "nothing else is added for it.",
+                on=lambda text, known: "" in text.split(" "),
+            ),
+            Rule(
+                "spaces lost or added",
+                "Each space in the text becomes one 32, and nothing else does. Look at what "
+                "decides when you add one.",
+                broken=lambda yours, right, *_: yours.count(32) != right.count(32),
+            ),
+            Rule(
+                "a known word inside a longer one",
+                "Here a known word is only part of what stands between the spaces, so all of that "
+                "is spelled in bytes.",
+                on=lambda text, known: any(
+                    k in word and word not in known for k in known for word in text.split()
+                ),
+            ),
+            Rule(
+                "a known word spelled in bytes",
+                "A word that is in `known` becomes the one id `256 + i`, wherever it stands in the "
+                "text or in that list.",
+                broken=lambda yours, right, *_: max(yours) < 256 <= max(right),
             ),
         ],
     ),

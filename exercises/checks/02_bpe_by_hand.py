@@ -5,11 +5,13 @@ from collections import Counter
 from itertools import islice, pairwise, product
 
 from minbpe import bpe
-from minbpe_course.checking import Code, Mistake, Pencil, plain
+from minbpe_course.checking import Code, Mistake, Pencil, Rule, differ, plain
 
 HUGS = {"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}
 ONCE_EACH = dict.fromkeys(HUGS, 1)
 ASKED = [("u", "g"), ("p", "u"), ("u", "n"), ("g", "</w>"), ("n", "</w>")]
+
+TIE_RULES = ["alphabetical", "first-seen", "greatest"]
 
 UNWEIGHTED = "counts not weighted by frequency"
 NO_MARKER = "the end marker forgotten"
@@ -105,13 +107,6 @@ def merges_to_join_letters(word_counts, word):
     return [state[0].startswith(word) for state in states].index(True)
 
 
-def merges_to_encode_whole(word_counts, word):
-    """The merges until the word encodes as one token, whether or not the corpus has it."""
-    merges = learned(word_counts, None)
-    whole = (n for n in range(len(merges) + 1) if len(encoded(word, merges[:n])) == 1)
-    return next(whole, None)
-
-
 def whole_word_cases():
     for corpus in corpora():
         yield from ((corpus, word) for word in corpus)
@@ -121,6 +116,12 @@ def whole_word_cases():
 
 def without_zeros(counts):
     return {pair: count for pair, count in plain(counts).items() if count != 0}
+
+
+def short_of_a_word(pair):
+    """The pair's counts when one of the words that hold it is overlooked."""
+    counts = {counted({w: n for w, n in HUGS.items() if w != lost})[pair] for lost in HUGS}
+    return counts - {counted(HUGS)[pair]}
 
 
 EXERCISES = [
@@ -152,6 +153,13 @@ EXERCISES = [
                 "`hugs` has no `g` + `</w>`: its marker comes after the `s`.",
                 like={("g", "</w>"): 20},
                 when=lambda yours: yours["g", "</w>"] == counted(HUGS)["u", "g"],
+            ),
+            Mistake(
+                "a word that holds the pair missed",
+                "A pair counts in every word that holds it, wherever it stands there. Go through "
+                "all five words for each pair.",
+                like={("u", "g"): 15},
+                when=lambda yours: any(yours[pair] in short_of_a_word(pair) for pair in ASKED),
             ),
         ],
     ),
@@ -216,7 +224,7 @@ EXERCISES = [
         hints=[
             "Spell `bugs` with its marker, and try the four merges on it in order.",
             "Two symbols join only if a merge says so. Does any of the four mention `s`?",
-            "Only `hugs` ends in `s`. Merge 4 is `h` + `ug`, which is in `hug` and in `hugs`.",
+            "Add up the counts of the words that end in `s`, and of those with merge 4's pair.",
         ],
         mistakes=[
             Mistake(
@@ -234,6 +242,29 @@ EXERCISES = [
                 UNWEIGHTED,
                 "A pair counts once for each time its word occurs, so look up the word's count.",
                 like={"count of s + </w>": 1},
+            ),
+            Mistake(
+                "a word that holds the pair missed",
+                "Merge 4's pair is in more than one word. Add up the counts of all that hold it.",
+                like={"count of merge 4": 10},
+            ),
+            Mistake(
+                "another merge's count given",
+                "That is the count of an earlier merge, or of a pair before the merges. Count "
+                "afresh after merge 3.",
+                like={"count of merge 4": 16},
+                when=lambda yours: yours["count of merge 4"] in (16, 17, 20),
+            ),
+            Mistake(
+                "a pair merged that was never learned",
+                "Two symbols join only if one of the four merges is that very pair.",
+                like={"tokens": ("bug", "s", "</w>")},
+                when=lambda yours: bool({"bu", "bug", "ugs", "gs", "bugs"} & set(yours["tokens"])),
+            ),
+            Mistake(
+                "the merges not replayed",
+                "`bugs` is new, but the merges apply to any word that holds their pair.",
+                like={"tokens": ("b", "u", "g", "s", "</w>")},
             ),
         ],
     ),
@@ -303,6 +334,38 @@ EXERCISES = [
                 when=lambda yours, word_counts: isinstance(next(iter(yours.keys())), str),
             ),
         ],
+        rules=[
+            Rule(
+                "a pair across two words",
+                "No pair starts with `</w>`. Count inside one word at a time, and add that word's "
+                "count.",
+                broken=lambda yours, *_: any(left == bpe.END for left, _ in yours),
+            ),
+            Rule(
+                "the end marker glued to a letter",
+                "`</w>` is a symbol of its own, so the last letter and the marker make a pair.",
+                broken=lambda yours, *_: any(
+                    s.endswith(bpe.END) and s != bpe.END for _, s in yours
+                ),
+            ),
+            Rule(
+                "the last pair missing",
+                "A word's last letter and `</w>` make a pair too.",
+                broken=lambda yours, right, _: right and all(s != bpe.END for _, s in {**yours}),
+            ),
+            Rule(
+                "a pair that occurs again",
+                "Here a pair is in several places. Every one of them adds its word's count to the "
+                "same total.",
+                on=lambda counts: max(counted(dict.fromkeys(counts, 1)).values()) > 1,
+            ),
+            Rule(
+                "a word that occurs more than once",
+                "Here a word's count is above 1. Each of its pairs gets that count, the first time "
+                "and every time after.",
+                on=lambda counts: max(counts.values()) > 1,
+            ),
+        ],
     ),
     Code(
         id="02-merge",
@@ -358,6 +421,44 @@ EXERCISES = [
                 ],
             ),
         ],
+        rules=[
+            Rule(
+                "an empty word",
+                "Here the word has no symbols at all, so there is no first or last one to look at.",
+                on=lambda word, pair: not word,
+            ),
+            Rule(
+                "symbols that only spell the pair",
+                "Here two neighbours join up to the same text as the pair, but are other symbols. "
+                "Compare each half by itself.",
+                on=lambda word, pair: any(
+                    p != pair and "".join(p) == "".join(pair) for p in pairwise(word)
+                ),
+            ),
+            Rule(
+                "occurrences that overlap",
+                "Here the pair overlaps itself. Go from the left, and use no symbol twice.",
+                on=differ(bpe.merge, merged_overlapping),
+            ),
+            Rule(
+                "symbols lost or doubled",
+                "Joined up, your symbols no longer spell the word. After a merge move on by two, "
+                "and otherwise copy one symbol, even the last.",
+                broken=lambda yours, right, *_: "".join(yours) != "".join(right),
+            ),
+            Rule(
+                "an occurrence left unmerged",
+                "The pair is still in your result. Look for it at every place, also right after a "
+                "merge or after a first half that led to none.",
+                broken=lambda yours, right, word, pair: pair in pairwise(yours),
+            ),
+            Rule(
+                "other symbols merged",
+                "Two symbols merge only if the first equals the pair's first half, and the second "
+                "its second half.",
+                broken=lambda yours, right, *_: len(yours) < len(right),
+            ),
+        ],
     ),
     Code(
         id="02-whole-word",
@@ -408,10 +509,25 @@ EXERCISES = [
                     min(merges_to_reach(counts, w) for w in counts) if word in counts else None
                 ),
             ),
-            Mistake(
+        ],
+        rules=[
+            Rule(
                 "a word that is not in the corpus",
-                "The end of another word can become this very token. Return `None` all the same.",
-                like=merges_to_encode_whole,
+                "Here `word` is not one of the corpus's words, so the answer is `None`, whatever "
+                "tokens get made.",
+                on=lambda counts, word: word not in counts,
+            ),
+            Rule(
+                "a tie between pairs",
+                "Here a tie changes the answer. Of the pairs with the highest count, take the one "
+                "that sorts first as a tuple: by its left symbol, and then by its right.",
+                on=lambda *case: len({merges_to_reach(*case, ties) for ties in TIE_RULES}) > 1,
+            ),
+            Rule(
+                "other words in the corpus",
+                "Here the corpus has other words too. Count pairs in all of them, merge in all of "
+                "them, and count every merge, until `word` itself is whole.",
+                on=lambda counts, word: len(counts) > 1,
             ),
         ],
     ),

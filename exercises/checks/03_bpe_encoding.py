@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 import minbpe
 from minbpe import Tokenizer, bpe
-from minbpe_course.checking import Code, Mistake, Pencil
+from minbpe_course.checking import Code, Mistake, Pencil, Rule
 
 MERGES = [("n", "a"), ("a", "n"), ("b", "a"), ("na", "na"), ("an", "d"), ("b", "an")]
 WORDS = ["banana", "band", "banan"]
@@ -100,7 +100,8 @@ def training_cases():
     yield from [
         ("a, a.", 3),
         ("go go on", 2),
-        ("Aa  aa\naa", 4),
+        ("Aa aa aa", 4),
+        ("a  aa\naa", 4),
         ("low lower newest newest widest", 12),
     ]
     rng = random.Random(3)
@@ -111,7 +112,11 @@ def encoding_cases():
     yield from [("", []), ("a", []), ("a b", []), ("a", [("a", bpe.END)]), ("aaa", [("a", "a")])]
     yield from [("abc", [("b", "c"), ("a", "b")]), ("abc", [("a", "b"), ("b", "c")])]
     yield from [("abab", [("b", "a"), ("a", "b")]), ("abb", [("a", "b"), ("ab", "b")])]
-    yield from [("A  é\nb", [("a", bpe.END)]), ("go on", [("g", "o"), ("go", bpe.END)])]
+    yield from [
+        ("A é", [("a", bpe.END)]),
+        ("a  a\nb", []),
+        ("go on", [("g", "o"), ("go", bpe.END)]),
+    ]
     yield from [("a, b", []), ("a a", [])]
     yield from ((word, MERGES) for word in WORDS)
     rng = random.Random(4)
@@ -144,6 +149,7 @@ def merge_lists():
     yield from [[("b", "c"), ("a", "b"), ("ab", "c")], [("a", "b"), ("b", "c"), ("a", "bc")]]
     yield [("b", "b"), ("b", "bb"), ("a", "a"), ("a", "aa")]
     yield [("b", "c"), ("a", "b"), ("c", "d"), ("ab", "cd"), ("ab", "c")]
+    yield [("b", "c"), ("a", "b"), ("ab", "c"), ("a", "bc")]  # a later merge reaches the token
     rng = random.Random(6)
     for _ in range(50):
         pieces, merges = list("abc"), []
@@ -188,6 +194,24 @@ def encoding_mistakes(answer_from):
         ("stops after one merge", "Look for candidates again, until there are none.", one_merge),
     ]
     return [Mistake(name, advice, like=answer_from(cut)) for name, advice, cut in wrong]
+
+
+def counts_at_first_difference(yours, right, text):
+    """The true counts of your merge and of the right one, where they first differ."""
+    words = Counter(map(bpe.spell, text.split()))
+    for your_pair, pair in zip(map(tuple, yours), map(tuple, right)):
+        if your_pair != pair:
+            return [bpe.count_pairs(words)[either] for either in (your_pair, pair)]
+        words = {bpe.merge(word, pair): n for word, n in words.items()}
+    return []
+
+
+WHITE_SPACE = Rule(
+    "white space other than single spaces",
+    "Here the text is empty, or has a line break or two spaces in a row. `text.split()` copes with "
+    "all of those, and gives no empty word.",
+    on=lambda text, _: text.split() != text.split(" "),
+)
 
 
 EXERCISES = [
@@ -315,6 +339,25 @@ EXERCISES = [
                 like=lambda ids, vocab: "".join(vocab[i] for i in ids),
             ),
         ],
+        rules=[
+            Rule(
+                "a marker that is a piece of its own",
+                "Here `</w>` is a whole piece. It ends a word just as it does at the end of a piece.",
+                on=lambda ids, vocab: vocab.get(bpe.END) in ids,
+            ),
+            Rule(
+                "spaces in the wrong places",
+                "Your letters are right. Each marker becomes one space, apart from the last, and "
+                "nothing else does.",
+                broken=lambda yours, right, *_: yours.replace(" ", "") == right.replace(" ", ""),
+            ),
+            Rule(
+                "ids that are not in the dict's order",
+                "Here a piece's id is not its position in `vocab`. Look each id up by value, in "
+                "the order of `ids`.",
+                on=lambda ids, vocab: list(vocab.values()) != list(range(len(vocab))),
+            ),
+        ],
     ),
     Code(
         id="03-train",
@@ -373,6 +416,44 @@ EXERCISES = [
             ),
             *splitting_mistakes(trainer),
         ],
+        rules=[
+            WHITE_SPACE,
+            Rule(
+                "stopped too soon",
+                "Your merges are right so far. Go on until there are `num_merges`, or no pair at "
+                "all: one that occurs once still merges.",
+                broken=lambda yours, right, *_: yours == right[: len(yours)],
+            ),
+            Rule(
+                "too many merges",
+                "Stop after `num_merges`, or when no pair is left. A pair whose count is 0 is not "
+                "there.",
+                broken=lambda yours, right, *_: yours[: len(right)] == right,
+            ),
+            Rule(
+                "a tie broken another way",
+                "Your first wrong merge ties with the right one. Take the pair seen first in the "
+                "text. So keep the words in their order, use no set or sort on the pairs, and "
+                "choose only when all the counting is done.",
+                broken=lambda yours, right, text, _: (
+                    len(set(counts_at_first_difference(yours, right, text))) == 1
+                ),
+            ),
+            Rule(
+                "a pair that is not there",
+                "Your first wrong merge is of a pair that no word holds by then. Spell each word "
+                "alone, with `</w>` as one symbol, and count afresh after each merge.",
+                broken=lambda yours, right, text, _: (
+                    counts_at_first_difference(yours, right, text)[0] == 0
+                ),
+            ),
+            Rule(
+                "not the most frequent pair",
+                "Your first wrong merge has a lower count than the right one. A pair counts at "
+                "every position, for each time that its word occurs.",
+                broken=lambda yours, right, text, _: counts_at_first_difference(yours, right, text),
+            ),
+        ],
     ),
     Code(
         id="03-encode",
@@ -427,6 +508,38 @@ EXERCISES = [
                 like=lambda text, merges: encoder()(" ".join(Counter(text.split())), merges),
             ),
         ],
+        rules=[
+            WHITE_SPACE,
+            Rule(
+                "the words spelled another way",
+                "Joined up, your pieces are not the words with one `</w>` after each. Spell every "
+                "word as it is, with the marker as a symbol of its own, and keep all its pieces.",
+                broken=lambda yours, right, *_: "".join(yours) != "".join(right),
+            ),
+            Rule(
+                "a piece that no merge makes",
+                "One of your pieces is neither a character, nor `</w>` alone, nor made by a merge. "
+                "The marker starts as a symbol of its own.",
+                broken=lambda yours, right, text, merges: (
+                    set(yours) - {*text, bpe.END, *map("".join, merges)}
+                ),
+            ),
+            Rule(
+                "a merge left undone",
+                "Two of your pieces still make a pair that has a rank. Put `</w>` on the word "
+                "before you merge, and go on until no pair in it has a rank.",
+                broken=lambda yours, right, text, merges: set(pairwise(yours)) & set(merges),
+            ),
+            Rule(
+                "merges that compete",
+                "Here two merges want the same symbol. The one with the lowest rank goes first, "
+                "wherever it stands.",
+                on=lambda *case: (
+                    len({tuple(encoder(cut)(*case)) for cut in (by_rank, leftmost, worst_first)})
+                    > 1
+                ),
+            ),
+        ],
     ),
     Code(
         id="03-unreachable",
@@ -457,14 +570,35 @@ EXERCISES = [
             ),
             Mistake(
                 "no token ever listed",
-                "You never find one. For the example's `abc`, print what you give `bpe.encode` and "
-                "what comes back. It should get the token's own text, and all the ranks.",
+                "A token is unreachable if its own text, from single characters on, encodes to "
+                "several pieces. Starting from its two halves, or asking whether those exist, "
+                "never finds one. Give `bpe.encode` the joined text and all the ranks.",
                 like=lambda merges: [],
             ),
             Mistake(
                 "pairs given instead of tokens",
                 "List the token that each merge makes, such as `'abc'` and not `('ab', 'c')`.",
                 like=lambda merges: [p for p in merges if "".join(p) in unreachable(merges)],
+            ),
+        ],
+        rules=[
+            Rule(
+                "two merges that make one token",
+                "Here a later merge makes the same token, and reaches it. Encode with the ranks of "
+                "all the merges.",
+                on=lambda merges: len(set(map("".join, merges))) < len(merges),
+            ),
+            Rule(
+                "not in the order of the merges",
+                "These are the right tokens. List them in the order of the merges, which a set or "
+                "a sort loses.",
+                broken=lambda yours, right, _: sorted(yours) == sorted(right),
+            ),
+            Rule(
+                "a reachable token listed",
+                "A token that you list does encode to itself. Test each by encoding its own text, "
+                "with no end marker and with all the ranks.",
+                broken=lambda yours, right, _: set(yours) - set(right),
             ),
         ],
     ),

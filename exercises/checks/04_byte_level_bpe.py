@@ -5,7 +5,7 @@ import random
 from itertools import accumulate, islice, pairwise
 
 from minbpe import bpe, bytelevel
-from minbpe_course.checking import Code, Mistake, Pencil, plain
+from minbpe_course.checking import Code, Mistake, Pencil, Rule, differ, plain
 
 TEAS = ["tea", "thé", "5 €", "茶 🍵"]
 DEBT = "We'll owe 25000 now!?"
@@ -210,6 +210,28 @@ EXERCISES = [
                 like={"gpt2": ["We", "'ll", " owe", " 25000", " now", "!", "?"]},
                 when=any_chunk(lambda chunk: chunk == "?"),
             ),
+            Mistake(
+                "the two patterns cut alike",
+                "The patterns differ at the number: only one of them limits how many digits a "
+                "chunk may have.",
+                like={"cl100k": bytelevel.chunks(DEBT, "gpt2")},
+                when=lambda yours: (
+                    "25000" in map(str.strip, yours["cl100k"])
+                    or "250" in map(str.strip, yours["gpt2"])
+                ),
+            ),
+            Mistake(
+                "a space left alone",
+                "A run of letters takes the space before it, and in gpt2 so does a run of digits.",
+                like={"gpt2": ["We", "'ll", " owe", " ", "25000", " now", "!?"]},
+                when=lambda yours: " " in yours["gpt2"],
+            ),
+            Mistake(
+                "a contraction cut up",
+                "The first rule keeps the apostrophe together with its letters.",
+                like={"gpt2": ["We", "'", "ll", " owe", " 25000", " now", "!?"]},
+                when=any_chunk(lambda chunk: chunk == "'"),
+            ),
         ],
     ),
     Code(
@@ -265,6 +287,16 @@ EXERCISES = [
                 "Each byte is a symbol of its own, so that 256 of them are enough.",
                 like=lambda *case: fallen_back(*case, lambda c: ["".join(fallen_back(c, ()))]),
                 when=lambda yours, *case: "".join(yours) == "".join(fallen_back(*case)),
+            ),
+        ],
+        rules=[
+            Rule(
+                "an unknown character kept or dropped",
+                "Every character that is not in `known` becomes one symbol for each of its bytes, "
+                "even if it has only one.",
+                broken=lambda yours, right, *_: (
+                    "".join(yours).count("<") < "".join(right).count("<")
+                ),
             ),
         ],
     ),
@@ -325,11 +357,6 @@ EXERCISES = [
                 ),
             ),
             Mistake(
-                "a number taken for a byte",
-                "`bytes(97)` is 97 zeros. The one byte 97 is `bytes([97])`.",
-                like=lambda pieces: b"".join(map(bytes, raw(pieces))).decode(),
-            ),
-            Mistake(
                 "bytes printed instead of decoded",
                 "`str` of a `bytes` gives the way that Python writes it, `b'...'`. Use `.decode`.",
                 like=lambda pieces: str(raw(pieces)),
@@ -338,6 +365,26 @@ EXERCISES = [
                 "bytes returned instead of text",
                 "These are the right bytes. One step is left: decode them.",
                 like=raw,
+            ),
+        ],
+        rules=[
+            Rule(
+                "a character spread over pieces",
+                "Here a character's bytes lie in several pieces. Join all the bytes, and then "
+                "decode once.",
+                on=differ(bytelevel.decode, lambda pieces: each_decoded(pieces, "replace")),
+            ),
+            Rule(
+                "bytes that are not valid UTF-8",
+                'Here the bytes hold a broken character. Decode with `errors="replace"`, which '
+                "puts `�` for that part alone.",
+                on=lambda pieces: "\ufffd" in bytelevel.decode(pieces),
+            ),
+            Rule(
+                "a stand-in not looked up",
+                "Here a piece holds a stand-in for some other byte than its own. Look up every "
+                "character in `bytelevel.BYTE`.",
+                on=lambda pieces: not "".join(pieces).isascii(),
             ),
         ],
     ),
@@ -404,6 +451,34 @@ EXERCISES = [
                 ],
             ),
         ],
+        rules=[
+            Rule(
+                "other stand-ins than the text's",
+                "Joined up, your pieces should be the stand-ins of all the text's UTF-8 bytes, "
+                "spaces included, with no end marker.",
+                broken=lambda yours, right, *_: "".join(yours) != "".join(right),
+            ),
+            Rule(
+                "a piece that no merge makes",
+                "`bpe.encode` must get one symbol for each byte. One of your pieces holds several, "
+                "though no merge joins them.",
+                broken=lambda yours, right, text, ranks: (
+                    set(yours) - {*bytelevel.ALPHABET, *map("".join, ranks)}
+                ),
+            ),
+            Rule(
+                "a merge left undone",
+                "Two of your pieces should have merged. Cut the text itself into chunks, then "
+                "spell each chunk in stand-ins, and give all of it to `bpe.encode`.",
+                broken=lambda yours, right, *_: len(yours) > len(right),
+            ),
+            Rule(
+                "a merge across chunks",
+                "Cut the text itself with GPT-2's pattern, before it is spelled in stand-ins, and "
+                "merge inside each chunk alone.",
+                broken=lambda yours, right, *_: len(yours) < len(right),
+            ),
+        ],
     ),
     Code(
         id="04-stream",
@@ -459,16 +534,37 @@ EXERCISES = [
                 like=lambda tokens: list(accumulate(streamed(tokens))),
             ),
             Mistake(
-                "no entry for a token that completes nothing",
-                "The list needs one string for each token, even when that string is empty.",
-                like=lambda tokens: list(filter(None, streamed(tokens))),
-            ),
-            Mistake(
                 "a real replacement character taken for damage",
                 "A text may hold `�` itself, as the bytes `EF BF BD`. So seeing one does not prove "
                 "that a character is unfinished. Look at the bytes, or catch the error.",
                 like=lambda tokens: [text.replace("\ufffd", "") for text in streamed(tokens)],
                 when=lambda yours, tokens: "\ufffd".encode() in b"".join(tokens),
+            ),
+        ],
+        rules=[
+            Rule(
+                "not one string for each token",
+                "The list has one string for each token: all the characters that it completes, "
+                'joined, or `""`.',
+                broken=lambda yours, right, _: len(yours) != len(right),
+            ),
+            Rule(
+                "a character of four bytes",
+                "Here a character takes four bytes, so up to three may have to wait. Its first "
+                "byte is `F0` or more.",
+                on=lambda tokens: max(b"".join(tokens)) >= 0xF0,
+            ),
+            Rule(
+                "characters shown late",
+                "Your text is right, but some of it comes late. After each token, show every whole "
+                "character, and hold back only an unfinished one.",
+                broken=lambda yours, right, _: "".join(yours) == "".join(right),
+            ),
+            Rule(
+                "a character cut between tokens",
+                "Here a token ends inside a character. Keep exactly those bytes, put them before "
+                "the next token, and drop them once they are shown.",
+                on=lambda tokens: any(token[0] >> 6 == 0b10 for token in tokens),
             ),
         ],
     ),

@@ -6,7 +6,8 @@ from fractions import Fraction
 from itertools import islice
 
 from minbpe import bpe, lattice, wordpiece
-from minbpe_course.checking import Code, Mistake, Pencil, plain
+from minbpe_course.checking import Code, Mistake, Pencil, Rule, differ, plain
+from minbpe_course.practice import wrong_cuts
 
 SEA = {"sea", "seas", "shell", "so", "##shell", "##s", "##on", "##e", "##t"}
 LOW = {"low": 5, "lower": 2, "newest": 6, "widest": 3}
@@ -161,6 +162,15 @@ def fewest_cases():
     return [*word_cases(), ("a" * 59 + "b", {"a", "##a", "##aa", "##aaa", "##b"})]
 
 
+def misplaces_the_prefix(pieces, vocab):
+    marked = [piece.startswith("##") for piece in pieces]
+    return marked[0] or not all(marked[1:]) or not vocab.issuperset(pieces)
+
+
+def without_prefixes(word, vocab):
+    return fewest(word, {mark + piece for piece in bare(vocab) for mark in ("", "##")})
+
+
 EXERCISES = [
     Pencil(
         id="05-four-words",
@@ -197,6 +207,13 @@ EXERCISES = [
                 "`sea` fits the start of `seasons`, but a longer piece fits too.",
                 like={"seasons": ("sea", "##s", "##on", "##s")},
                 when=lambda yours: yours["seasons"][0] == "sea",
+            ),
+            Mistake(
+                "a first piece used inside a word",
+                "After a word's first piece, only pieces with `##` may be used, and only those "
+                "that the vocabulary has.",
+                like={"seashell": ("seas", "##hell")},
+                when=lambda yours: not {*sum(yours.values(), [])} <= {*SEA, "[UNK]"},
             ),
         ],
     ),
@@ -254,6 +271,22 @@ EXERCISES = [
                 when=lambda yours: all(
                     abs(Fraction(yours[pair]) - score) < 0.005
                     for pair, score in asked(scored(SPELLED)).items()
+                ),
+            ),
+            Mistake(
+                "the pair's count given",
+                "That is the pair's count, or its share of one half. Divide it by the counts of "
+                "both its halves, multiplied.",
+                like={("l", "##o"): 1, ("w", "##i"): 1},
+                when=lambda yours: yours["l", "##o"] in ("1", "7"),
+            ),
+            Mistake(
+                "a half counted only where the pair is",
+                "A half's count is that of the symbol in the whole corpus, also in the words that "
+                "lack the pair.",
+                like={("##o", "##w"): 1 / 7},
+                when=lambda yours: (
+                    yours["##o", "##w"] == "1/7" or yours["##e", "##s"] in ("1/9", "1/15")
                 ),
             ),
         ],
@@ -354,11 +387,6 @@ EXERCISES = [
                 when=lambda yours, word, vocab: "[UNK]" in yours and len(yours) > 1,
             ),
             Mistake(
-                "a gap passed over in silence",
-                "Where nothing matches, you return what you have so far. Return `['[UNK]']`.",
-                like=hits,
-            ),
-            Mistake(
                 SHORTEST,
                 "You keep the first piece that fits, counting upwards. Try the longest first.",
                 like=first_match,
@@ -377,6 +405,44 @@ EXERCISES = [
                 "the word lowercased",
                 "Look the word up as it is. `A` and `a` are different pieces.",
                 like=lambda word, vocab: wordpiece.encode(word.lower(), vocab),
+            ),
+            Mistake(
+                "went back after a gap",
+                "The scan never goes back to try a shorter piece, even if that would spell the word.",
+                like=wrong_cuts.goes_back,
+            ),
+        ],
+        rules=[
+            Rule(
+                "an empty word",
+                "An empty word has no tokens at all, not even `[UNK]`.",
+                on=lambda word, vocab: not word,
+            ),
+            Rule(
+                "the prefix in the wrong places",
+                "The first piece has no `##`, and every later one has it, both when you look it up "
+                "and when you return it.",
+                broken=lambda yours, right, word, vocab: (
+                    "".join(bare(yours)) == word and misplaces_the_prefix(yours, vocab)
+                ),
+            ),
+            Rule(
+                "a gap not made unknown",
+                'At some place in this word no piece matches. Then the result is `["[UNK]"]` '
+                "alone: nothing is skipped, kept or tried again.",
+                broken=lambda yours, right, *_: right == ["[UNK]"],
+            ),
+            Rule(
+                "unknown although it can be spelled",
+                "Longest match does spell this word. At each place try every length down to one "
+                "letter, with `##` except at the start, and move on by the letters that matched.",
+                broken=lambda yours, *_: yours == ["[UNK]"],
+            ),
+            Rule(
+                "not the longest match",
+                "Your pieces spell the word, but at each place, from the left, the longest piece "
+                "that fits must be taken.",
+                broken=lambda yours, right, word, vocab: "".join(bare(yours)) == word,
             ),
         ],
     ),
@@ -419,6 +485,32 @@ EXERCISES = [
                 "brackets left out",
                 "`n / a * b` divides by `a` and then multiplies by `b`. Write `n / (a * b)`.",
                 like=lambda words: scored(words, combine=Fraction),
+            ),
+        ],
+        rules=[
+            Rule(
+                "a word of one symbol",
+                "Here a word has one symbol and no pair. That symbol still counts, so count all "
+                "the symbols of all the words before you divide.",
+                on=lambda words: any(len(word) == 1 for word in words),
+            ),
+            Rule(
+                "a symbol in several words",
+                "Here a symbol is in more than one word. Add up its count, and each pair's, over "
+                "the whole corpus, and only then divide.",
+                on=lambda words: sum(len(set(word)) for word in words) > len(set().union(*words)),
+            ),
+            Rule(
+                "a symbol twice in a word",
+                "Here a word holds a symbol more than once. Each occurrence adds the word's count, "
+                "for symbols and for pairs.",
+                on=lambda words: any(len(set(word)) < len(word) for word in words),
+            ),
+            Rule(
+                "a word that occurs more than once",
+                "Here a word's count is above 1. It weights the pair's count and the counts of "
+                "both halves.",
+                on=lambda words: max(words.values()) > 1,
             ),
         ],
     ),
@@ -468,6 +560,26 @@ EXERCISES = [
                 "the last spelling kept",
                 "A later offer replaces an earlier one even when it is worse. Keep the least.",
                 like=lambda word, vocab: first_offer(word, vocab, which=-1),
+            ),
+        ],
+        rules=[
+            Rule(
+                "pieces that fit only without the rule about ##",
+                "Here a piece would help if `##` were ignored. The first piece must be in the "
+                "vocabulary without it, and every later one with it.",
+                on=differ(fewest, without_prefixes),
+            ),
+            Rule(
+                "a word that cannot be spelled",
+                "Here no way spells the word. Return `None` itself, and not the number that stands "
+                "for it in your table.",
+                broken=lambda yours, right, *_: right is None,
+            ),
+            Rule(
+                "a word on which longest match is not the best",
+                "Here the longest first piece leads to more pieces, or to none. Try every piece "
+                "that fits, and keep the least count, not the first that works.",
+                on=differ(fewest, greedy_count),
             ),
         ],
     ),

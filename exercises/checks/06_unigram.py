@@ -7,7 +7,7 @@ from collections import Counter
 
 from minbpe import lattice, unigram, wordpiece
 from minbpe.lattice import Model
-from minbpe_course.checking import Code, Mistake, Pencil, plain
+from minbpe_course.checking import Code, Mistake, Pencil, Rule, plain
 
 TEA = {"t": 0.2, "e": 0.1, "a": 0.1, "te": 0.1, "ea": 0.4, "tea": 0.008}
 NOTES = {"n": -3, "o": -3, "t": -3, "e": -3, "s": -2}
@@ -113,11 +113,12 @@ def beginnings(cut):
 def cut_cases():
     yield from [("a", {"a"}), ("a", {"b"}), ("ab", {"a"}), ("ab", {"a", "b", "ab"})]
     yield from [("aaa", {"a", "aa"}), ("abc", {"a", "ab", "bc"})]
-    yield "tokenization", {"token", "ization", "tokenization"}
+    yield "tokenizers", {"token", "tokenizers"}
+    yield "tokens", {"token", "s", "tokens"}
     rng = random.Random(6)
     for _ in range(40):
         yield (
-            "".join(rng.choices("ab", k=rng.randint(2, 7))),
+            "".join(rng.choices("ab", k=rng.randint(2, 5))),  # so that brute force is quick
             set(rng.sample(["a", "b", *PIECES], 7)),
         )
     yield "tea", {"t", "ea", "tea", "te"}
@@ -147,9 +148,16 @@ def em_cases():
     rng = random.Random(6)
     for _ in range(30):
         pieces = ["a", "b", *rng.sample(PIECES[:6], 3)]
-        words = ["".join(rng.choices("ab", k=rng.randint(2, 5))) for _ in range(rng.randint(1, 3))]
+        words = ["".join(rng.choices("ab", k=rng.randint(2, 4))) for _ in range(rng.randint(1, 3))]
         probs = dict(zip(pieces, rng.sample([0.05, 0.1, 0.15, 0.3, 0.4], 5)))
-        yield {word: rng.randint(1, 9) for word in words}, probs
+        yield {word: rng.randint(1, 4) for word in words}, probs
+
+
+def likeliest_first(word, log_probs):
+    while word:
+        piece = max(filter(word.startswith, log_probs), key=log_probs.get)
+        word = word.removeprefix(piece)
+        yield piece
 
 
 EXERCISES = [
@@ -175,6 +183,21 @@ EXERCISES = [
                 "shares given instead of probabilities",
                 "You divided by the total. This exercise wants the products as they are.",
                 like=as_shares(weighed("tea", TEA)),
+            ),
+            Mistake(
+                "a decimal place lost",
+                "Your digits are right, but the point has slipped. You may type the product "
+                "itself, such as `0.5 * 0.3`.",
+                like={("t", "e", "a"): 0.02},
+                when=lambda yours: any(
+                    round(yours[cut] / p, 6) in (0.1, 10) for cut, p in weighed("tea", TEA).items()
+                ),
+            ),
+            Mistake(
+                "a whole piece worked out from its letters",
+                "A segmentation of one piece has that piece's own probability, from the table.",
+                like={("tea",): 0.002},
+                when=lambda yours: yours["tea",] in (0.002, 0.1),
             ),
         ],
     ),
@@ -218,6 +241,19 @@ EXERCISES = [
                 "The four are not equally likely. Deal out the 50 by their shares.",
                 like=asked(tally({"tea": 50}, lambda word: dict.fromkeys(cuts(word, TEA), 0.25))),
             ),
+            Mistake(
+                "only one segmentation counted for a piece",
+                "A piece collects from every segmentation that it is in, and not just from the one "
+                "of single letters.",
+                like={"t": 1, "a": 1},
+            ),
+            Mistake(
+                "pieces counted inside longer ones",
+                "A segmentation votes only for its own pieces. `tea` as one piece gives nothing to "
+                "`t` or `ea`.",
+                like={"ea": 44},
+                when=lambda yours: yours["ea"] in (44, 45) or yours["t"] in (45, 50),
+            ),
         ],
     ),
     Pencil(
@@ -260,6 +296,13 @@ EXERCISES = [
                 "Walking back from the end finds the last piece first. Reverse the list.",
                 like={"tokens": ["es", "not"]},
             ),
+            Mistake(
+                "only the last piece scored",
+                "A score is for the whole beginning: add the piece's log probability to the best "
+                "score before it starts.",
+                like={"note": -3, "notes": -2},
+                when=lambda yours: yours["note"] == -3 or yours["notes"] in (-2, -3),
+            ),
         ],
     ),
     Code(
@@ -272,7 +315,6 @@ EXERCISES = [
         cases=cut_cases,
         tidy=lambda found: sorted(map(plain, found)),
         off_limits=[lattice.segmentations],
-        max_steps=12_000_000,  # enough to try every sequence of pieces, which is slow but right
         hints=[
             "Let the function call itself on what is left after the first piece.",
             "Try each beginning of the word, up to the whole word. If it is a piece, put it in front "
@@ -284,7 +326,7 @@ EXERCISES = [
                 "long pieces never tried",
                 "A piece can be any length. Try each beginning, up to the whole word.",
                 like=lambda word, vocab: cuts(word, {piece for piece in vocab if len(piece) < 10}),
-                when=lambda yours, word, vocab: word == "tokenization" and [word] not in yours,
+                when=lambda yours, word, vocab: word == "tokenizers" and [word] not in yours,
             ),
             Mistake(
                 "no segmentation ever finished",
@@ -314,6 +356,41 @@ EXERCISES = [
                 like=lambda word, vocab: [cut[::-1] for cut in cuts(word, vocab)],
             ),
         ],
+        rules=[
+            Rule(
+                "pieces that do not spell the word",
+                "Each segmentation is a flat list of pieces that join up to the whole word. Keep "
+                "one only when nothing is left over, and give each its own list.",
+                broken=lambda yours, right, word, vocab: any("".join(cut) != word for cut in yours),
+            ),
+            Rule(
+                "a segmentation listed twice",
+                "Each is wanted once. Choose only the first piece, and let the rest be cut in "
+                "every way.",
+                broken=lambda yours, *_: any(yours.count(cut) > 1 for cut in yours),
+            ),
+            Rule(
+                "the whole word missed",
+                "The whole word may be a piece, and that is a segmentation too.",
+                broken=lambda yours, right, word, vocab: (
+                    [cut for cut in right if cut not in yours] == [[word]]
+                ),
+            ),
+            Rule(
+                "more than two pieces",
+                "The segmentations that you miss have three pieces or more. What is left after a "
+                "piece must be cut again, in every way, and a piece may be used twice.",
+                broken=lambda yours, right, *_: (
+                    min(len(cut) for cut in right if cut not in yours) > 2
+                ),
+            ),
+            Rule(
+                "segmentations missing",
+                "Yours are right, but there are more. Try every first piece, and keep every way to "
+                "cut the rest, even when a piece has fitted or the whole of it is a piece.",
+                broken=lambda yours, right, *_: all(cut in right for cut in yours),
+            ),
+        ],
     ),
     Code(
         id="06-viterbi",
@@ -324,6 +401,7 @@ EXERCISES = [
         reference=best,
         cases=viterbi_cases,
         off_limits=[lattice.viterbi, lattice.best_edges, lattice.sample],
+        max_steps=3_000_000,  # enough to split every stretch of the long word in two
         if_endless="If this is the long word, it has too many segmentations to try them all, so "
         "keep only the best for each beginning. If not, look for a loop that never moves on.",
         hints=[
@@ -373,6 +451,46 @@ EXERCISES = [
                 when=lambda yours, word, log_probs: (
                     yours == [word] or ("".join(yours) == word and not set(yours) <= set(log_probs))
                 ),
+            ),
+            Mistake(
+                "the likeliest next piece taken",
+                "The best piece at one place need not be on the best path. Compare the total "
+                "scores of whole paths.",
+                like=likeliest_first,
+            ),
+            Mistake(
+                "the fewest pieces taken",
+                "The best cut is the one with the highest total score, however many pieces it has.",
+                like=lambda word, log_probs: best(
+                    word, {p: score / 1000 - 1 for p, score in log_probs.items()}
+                ),
+            ),
+        ],
+        rules=[
+            Rule(
+                "a very low score",
+                "This word is long, so its scores fall far below -100. Start from minus infinity, "
+                "and add the logarithms instead of multiplying probabilities.",
+                on=lambda word, log_probs: len(word) > 50,
+            ),
+            Rule(
+                "a long piece",
+                "Here the best cut has a long piece. Try every start for each end, with no limit "
+                "on the length.",
+                on=lambda *case: max(map(len, best(*case))) > 3,
+            ),
+            Rule(
+                "pieces that do not spell the word",
+                "Joined up, your pieces are not the word. Keep for each end where its best piece "
+                "starts, and follow those back from the word's end to 0.",
+                broken=lambda yours, right, word, _: "".join(yours) != word,
+            ),
+            Rule(
+                "a cut with a lower score",
+                "Your cut spells the word, but another scores higher. For each end, try every "
+                "piece that ends there, add it to the best score before it, and keep the highest "
+                "total.",
+                broken=lambda yours, right, word, log_probs: set(yours) <= set(log_probs),
             ),
         ],
     ),
@@ -433,6 +551,41 @@ EXERCISES = [
                 "Work out the total of all the votes once, and then divide each by it.",
                 like=lambda counts, probs: dict.fromkeys(probs, 0.9),
                 when=lambda yours, *case: not math.isclose(sum(yours.values()), 1, abs_tol=1e-6),
+            ),
+            Mistake(
+                "probabilities added along a path",
+                "A segmentation's probability is the product of its pieces', and these are plain "
+                "probabilities, not logs.",
+                like=lambda counts, probs: as_shares(
+                    tally(counts, lambda w: as_shares(weighed(w, probs, sum)))
+                ),
+            ),
+            Mistake(
+                "every segmentation given an equal vote",
+                "A segmentation votes by its share, which comes from its probability.",
+                like=lambda counts, probs: one_pass(counts, dict.fromkeys(probs, 1)),
+            ),
+        ],
+        rules=[
+            Rule(
+                "a piece that no word uses",
+                "A piece that no word can use gets no votes, so its new probability is 0. Start "
+                "every count from 0.",
+                broken=lambda yours, right, *_: any(
+                    p and not right.get(piece) for piece, p in yours.items()
+                ),
+            ),
+            Rule(
+                "more than one word",
+                "Here there are several words. Shares are worked out within each word, and then "
+                "the votes of all the words are added up, each by its count.",
+                on=lambda counts, probs: len(counts) > 1,
+            ),
+            Rule(
+                "a word with several segmentations",
+                "Here a word can be cut in several ways. Each gets its probability divided by the "
+                "word's total, and gives that to a piece for each use.",
+                on=lambda counts, probs: any(len(cuts(word, probs)) > 1 for word in counts),
             ),
         ],
     ),

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 import minbpe
 from minbpe import wordpiece
-from minbpe_course.checking import Code, Mistake, Pencil
+from minbpe_course.checking import Code, Mistake, Pencil, Rule
 
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "cafe", "open", "##s", "s", ",", "##?"]
 CLS, SEP = 101, 102
@@ -283,17 +283,32 @@ EXERCISES = [
                 like=lambda rows, pad_id: padded(rows, pad_id, longest=list),
             ),
             Mistake(
-                "rows of different lengths",
-                "Every row must end up as long as the longest, wherever that one stands.",
-                like=lambda rows, pad_id: padded(rows, pad_id, longest=lambda rows: rows[0]),
-                when=lambda yours, rows, pad_id: (
-                    len(yours[0]) == len(rows) and len({len(row) for row in yours[0]}) > 1
-                ),
-            ),
-            Mistake(
                 "the mask inverted",
                 "In an attention mask, 1 means a real token and 0 means padding.",
                 like=masked_by(lambda row, place, pad_id: int(place >= len(row))),
+            ),
+        ],
+        rules=[
+            Rule(
+                "rows of different lengths",
+                "Every row, and every row of the mask, must end up as long as the longest. Find "
+                "that length first, wherever that row stands.",
+                broken=lambda yours, right, *_: (
+                    len(yours[0]) == len(right[0])
+                    and {len(row) for part in yours for row in part} != {len(right[0][0])}
+                ),
+            ),
+            Rule(
+                "a real token with the padding's id",
+                "Here a real token has the same id as the padding. Make the mask from each row's "
+                "length, and not from its ids.",
+                on=lambda rows, pad_id: any(pad_id in row for row in rows),
+            ),
+            Rule(
+                "a wrong mask",
+                "Your rows are right. A row's mask has a 1 for each id that it had before padding, "
+                "whatever that id is, and then a 0 for each one added.",
+                broken=lambda yours, right, *_: yours[0] == right[0],
             ),
         ],
     ),
@@ -360,15 +375,41 @@ EXERCISES = [
                     == where(lambda a, b, start, end: start <= a < b <= end)(spans, start, end)
                 ),
             ),
-            Mistake(
-                "only the first and last tokens",
-                "The tokens between those at the two ends of the range count too.",
-                like=where(lambda a, b, start, end: a <= start < b or a < end <= b),
+        ],
+        rules=[
+            Rule(
+                "tokens with the same span",
+                "Here two tokens hold parts of one character and have the same span. Both count, "
+                "each by its own position.",
+                on=lambda spans, *part: (
+                    len({spans[i] for i in overlapping(spans, *part)})
+                    < len(overlapping(spans, *part))
+                ),
             ),
-            Mistake(
-                "only tokens that start inside",
-                "A token that starts before the range can still reach into it.",
-                like=where(lambda a, b, start, end: start <= a < end),
+            Rule(
+                "special tokens among the spans",
+                "Here some spans are `(0, 0)`. Those tokens are never listed, but they keep their "
+                "positions, and the spans are then not in order.",
+                on=lambda spans, *_: (0, 0) in spans,
+            ),
+            Rule(
+                "a token that only touches the range",
+                "An end is not part of its span, nor of the range. A token counts only if it "
+                "starts before `end` and ends after `start`.",
+                broken=lambda yours, right, spans, start, end: any(
+                    spans[i][0] == end or spans[i][1] == start for i in yours
+                ),
+            ),
+            Rule(
+                "a token listed twice",
+                "A token is listed once, however many of its characters are in the range.",
+                broken=lambda yours, *_: len(set(yours)) < len(yours),
+            ),
+            Rule(
+                "a token that overlaps missed",
+                "One shared character is enough: a token counts if it starts before `end` and ends "
+                "after `start`.",
+                broken=lambda yours, right, *_: set(yours) < set(right),
             ),
         ],
     ),
@@ -417,8 +458,8 @@ EXERCISES = [
                 like=lambda messages, tok: chat(messages, tok, newline=""),
                 when=lambda yours, messages, tok: (
                     len(yours) < len(chat(messages, tok))
-                    and tok.decode(yours).replace("\n", "")
-                    == tok.decode(chat(messages, tok)).replace("\n", "")
+                    and [i for i in yours if i != ord("\n")]
+                    == [i for i in chat(messages, tok) if i != ord("\n")]
                 ),
             ),
             Mistake(
@@ -436,6 +477,26 @@ EXERCISES = [
                 "the message changed",
                 "Don't remove or trim anything. What the user typed must arrive, as ordinary text.",
                 like=edited(lambda content: content.replace(START, "").replace(END, "")),
+            ),
+        ],
+        rules=[
+            Rule(
+                "a content that spells a marker",
+                "Here a message's content spells a special token. It must arrive unchanged, "
+                "through `tok.encode`. Only the markers that you add yourself get special ids.",
+                on=lambda messages, tok: any("<|" in message["content"] for message in messages),
+            ),
+            Rule(
+                "the opening of the answer",
+                "After all the messages, and also when there are none, come the id of "
+                "`<|im_start|>`, `assistant` and a newline, just once and with nothing after them.",
+                broken=lambda yours, right, messages, tok: not messages,
+            ),
+            Rule(
+                "a turn in another form",
+                "A turn is the start id, the role, a newline, the content as it is, the end id and "
+                "a newline. Compare the two texts below for the part that differs.",
+                broken=lambda yours, right, messages, tok: len(messages) == 1 and tok.decode(yours),
             ),
         ],
     ),
@@ -465,12 +526,6 @@ EXERCISES = [
                 NO_ROOM,
                 "A window is too long. `max_length` includes the 101 and the 102.",
                 like=lambda ids, max_length, overlap: windowed(ids, max_length + 2, overlap),
-                when=lambda yours, ids, max_length, overlap: max(map(len, yours)) > max_length,
-            ),
-            Mistake(
-                "a window with nothing new",
-                "Stop as soon as a window holds the last id. Another would only repeat its end.",
-                like=lambda *case: windowed(*case, past_the_end=True),
             ),
             Mistake(
                 "the overlap ignored",
@@ -490,6 +545,44 @@ EXERCISES = [
                     yours == windowed(ids, max_length, overlap, past, skip=2)
                     for past in (False, True)
                 ),
+            ),
+        ],
+        rules=[
+            Rule(
+                "no window for a short text",
+                "Even a text that is shorter than one window, or than the overlap, gets a window.",
+                broken=lambda yours, *_: yours == [],
+            ),
+            Rule(
+                "a window that is too long",
+                "A window has at most `max_length` ids in all, with the 101, the 102 and the ids "
+                "that it repeats.",
+                broken=lambda yours, right, ids, max_length, _: max(map(len, yours)) > max_length,
+            ),
+            Rule(
+                "the end of the text lost",
+                "Your windows stop before the last id. The last window may be shorter than the "
+                "others, and is still needed.",
+                broken=lambda yours, right, *_: yours == right[: len(yours)],
+            ),
+            Rule(
+                "a window after the last",
+                "The first window that holds the last id is the last window.",
+                broken=lambda yours, right, *_: yours[: len(right)] == right,
+            ),
+            Rule(
+                "the last window filled up",
+                "The last window starts where the step puts it, and may be short. Don't pad it or "
+                "move it back.",
+                broken=lambda yours, right, *_: (
+                    yours[:-1] == right[:-1] and len(yours[-1]) > len(right[-1])
+                ),
+            ),
+            Rule(
+                "a window that starts in the wrong place",
+                "Your first window is right. The next repeats its last `overlap` text ids, so the "
+                "step is `max_length - 2 - overlap`.",
+                broken=lambda yours, right, *_: yours[0] == right[0],
             ),
         ],
     ),

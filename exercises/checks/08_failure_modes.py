@@ -5,12 +5,12 @@ import random
 import re
 from dataclasses import replace
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from statistics import mean
 
 import minbpe
 from minbpe import bytelevel
-from minbpe_course.checking import Code, Mistake, Pencil
+from minbpe_course.checking import Code, Mistake, Pencil, Rule, differ
 
 # Recorded from the real vocabularies, so that checking needs no download.
 FINDS = {
@@ -58,11 +58,10 @@ def ratio(pairs, tok):
     return size(tok, translated) / size(tok, english)
 
 
-def unless_unknown(measure, sides=slice(None)):
-    """A premium that is None when these `sides` of a pair hold an unknown token."""
+def unless_unknown(measure):
 
     def answer(pairs, tok):
-        ids = {i for pair in pairs for text in pair[sides] for i in tok.encode(text)}
+        ids = {i for pair in pairs for text in pair for i in tok.encode(text)}
         return None if tok.unknown_id in ids else measure(pairs, tok)
 
     return answer
@@ -200,8 +199,8 @@ EXERCISES = [
             ),
             Mistake(
                 "the space taken for a token of its own",
-                "A space belongs to the word after it. That is the form that training saw most, "
-                "so it is the cheaper one.",
+                "A space belongs to the word after it. Which form of the word did training see more "
+                "often?",
                 like={"strawberry in GPT-2": 1, "strawberry after a space in GPT-2": 3},
                 when=lambda yours: (
                     yours["strawberry after a space in GPT-2"] > yours["strawberry in GPT-2"]
@@ -211,6 +210,13 @@ EXERCISES = [
                 "the run of spaces taken as free",
                 "Some spaces are left before ` return`. Even as one token, they cost something.",
                 like={"indent in o200k": 0},
+            ),
+            Mistake(
+                "a run of spaces cut the other way",
+                "GPT-2 has no token for a run of spaces, so each costs one. o200k has one for the "
+                "whole run.",
+                like={"indent in GPT-2": 1, "indent in o200k": 7},
+                when=lambda yours: yours["indent in GPT-2"] < 3 or yours["indent in o200k"] > 6,
             ),
         ],
     ),
@@ -249,6 +255,20 @@ EXERCISES = [
                 like={("Hindi", "o200k"): 12, ("Chinese", "GPT-2"): 7},
                 when=lambda yours: yours["Chinese", "GPT-2"] <= 10,
             ),
+            Mistake(
+                "a clue overlooked",
+                "o200k has a token for every one of these Chinese characters, so it needs no more "
+                "tokens than there are characters.",
+                like={("Hindi", "o200k"): 5, ("Chinese", "o200k"): 7},
+                when=lambda yours: yours["Chinese", "o200k"] > 5,
+            ),
+            Mistake(
+                "common English words cut up",
+                "Each word of the English sentence is common enough to be one token in both, and "
+                "so is the full stop.",
+                like={("English", "GPT-2"): 7, ("Hindi", "o200k"): 5},
+                when=lambda yours: max(yours["English", "GPT-2"], yours["English", "o200k"]) > 5,
+            ),
         ],
     ),
     Code(
@@ -269,14 +289,9 @@ EXERCISES = [
         ],
         mistakes=[
             Mistake(
-                "unknowns sought in the translation only",
-                "An unknown token on the English side spoils the ratio too.",
-                like=unless_unknown(ratio, sides=slice(1, None)),
-            ),
-            Mistake(
                 "unknown tokens overlooked",
-                "Text that became `[UNK]` is lost, so return `None`. Mind that the unknown id may "
-                "be 0, which `if tok.unknown_id:` takes for false.",
+                "Text that became `[UNK]` is lost, so return `None`, which your function never does. "
+                "Look for the number `tok.unknown_id` in each sentence's own list of ids.",
                 like=ratio,
             ),
             Mistake(
@@ -312,14 +327,29 @@ EXERCISES = [
                 like=unless_unknown(lambda pairs, tok: ratio(pairs[-1:], tok)),
             ),
             Mistake(
-                "unknowns sought in the English only",
-                "An unknown token in a translation spoils the ratio too.",
-                like=unless_unknown(ratio, sides=slice(1)),
-            ),
-            Mistake(
                 "a repeated sentence lost",
                 "A dict keeps one translation for each English sentence. Every pair counts.",
                 like=lambda pairs, tok: premium(dict(pairs).items(), tok),
+            ),
+        ],
+        rules=[
+            Rule(
+                "an unknown token missed",
+                "Here a sentence has an unknown token. Look for `tok.unknown_id` in the ids of "
+                "every sentence, on both sides, and then return `None`.",
+                broken=lambda yours, right, *_: right is None,
+            ),
+            Rule(
+                "None with no unknown token",
+                "No sentence here has an unknown token. A tokenizer may have such a token and not "
+                "use it, or have none at all.",
+                broken=lambda yours, *_: yours is None,
+            ),
+            Rule(
+                "more than one pair",
+                "Here there are several pairs. Encode each sentence alone, add up each side's "
+                "tokens over all the pairs, and divide once.",
+                on=lambda pairs, tok: len(pairs) > 1,
             ),
         ],
     ),
@@ -371,6 +401,41 @@ EXERCISES = [
                 'or `character in "0123456789"`.',
                 like=lambda text: bytelevel.chunks(text, r"\d{1,3}(?=(?:\d{3})*(?!\d))"),
                 when=lambda yours, text: text in OTHER_DIGITS and "".join(yours) == text,
+            ),
+        ],
+        rules=[
+            Rule(
+                "an empty chunk",
+                "No chunk is empty. Look at an empty text, a text that starts or ends with a "
+                "digit, and a number whose length divides by 3.",
+                broken=lambda yours, *_: "" in yours,
+            ),
+            Rule(
+                "text lost or changed",
+                "The chunks must join up to the text, with its last run, its line breaks and its zeros.",
+                broken=lambda yours, right, text: "".join(yours) != text,
+            ),
+            Rule(
+                "other characters cut up",
+                "A whole run of characters other than `0` to `9` is one chunk, with its spaces and "
+                "signs.",
+                broken=lambda yours, *_: any(
+                    not re.search("[0-9]", a + b) for a, b in pairwise(yours)
+                ),
+            ),
+            Rule(
+                "digits mixed with other characters",
+                "A chunk is either digits or other characters. A point, a comma or a space ends a "
+                "number.",
+                broken=lambda yours, *_: any(
+                    re.search("[0-9][^0-9]|[^0-9][0-9]", chunk) for chunk in yours
+                ),
+            ),
+            Rule(
+                "a number cut in other places",
+                "Each number is cut into threes from its own right end, so only its first group "
+                "can be short.",
+                broken=lambda yours, right, text: "".join(yours) == text,
             ),
         ],
     ),
@@ -438,6 +503,31 @@ EXERCISES = [
                 ),
             ),
         ],
+        rules=[
+            Rule(
+                "a budget of 0",
+                "A budget of 0 keeps no token, so test the budget before you take one.",
+                on=lambda text, budget, tok: budget == 0,
+            ),
+            Rule(
+                "a budget that is more than enough",
+                "Here the text has fewer tokens than the budget, so all of it is kept.",
+                on=lambda text, budget, tok: budget > size(tok, [text]),
+            ),
+            Rule(
+                "a real � in the text",
+                "Here the text has a `�` of its own, which must stay. Drop broken bytes, and not "
+                "that sign.",
+                on=lambda *case: "\ufffd" in kept(*case),
+            ),
+            Rule(
+                "a cut inside a character",
+                "Here the last token ends inside a character. Drop only that character's bytes, "
+                "which may be up to three, and keep every whole character before them, even in the "
+                "same token.",
+                on=differ(kept, lambda text, budget, tok: tok.decode(tok.encode(text)[:budget])),
+            ),
+        ],
     ),
     Code(
         id="08-parts",
@@ -486,19 +576,54 @@ EXERCISES = [
                 like=lambda text, *others: None if "\ufffd" in text else parts(text, *others),
             ),
             Mistake(
-                "None although the budget is enough",
-                "This text can be split within this budget. Follow your function to its `None`, "
-                "which is only for a part that no count of tokens from `budget` down to 1 can end.",
-                like=lambda text, budget, tok: (
-                    None if size(tok, [text]) > budget else parts(text, budget, tok)
-                ),
-                when=lambda yours, text, *others: bool(text) and yours is None,
-            ),
-            Mistake(
                 "None for an empty text",
                 "An empty text has no parts: return `[]`. `None` means that the budget is too "
                 "small.",
                 like=lambda *case: parts(*case) or None,
+            ),
+        ],
+        rules=[
+            Rule(
+                "an empty text",
+                "An empty text has no parts, so the result is `[]`.",
+                on=lambda text, *_: not text,
+            ),
+            Rule(
+                "a real � in the text",
+                "Here the text has a `�` of its own, so seeing one does not prove that a character "
+                "is broken. Test the bytes with a strict `decode`.",
+                on=lambda text, *_: "\ufffd" in text,
+            ),
+            Rule(
+                "a budget that is too small",
+                "Here some part can take no token without ending inside a character. Then the "
+                "whole result is `None`, even if earlier parts were found.",
+                on=lambda *case: parts(*case) is None,
+            ),
+            Rule(
+                "None although the budget is enough",
+                "This text can be split. Either you give up on a part before trying every count of "
+                "tokens from `budget` down to 1, or a part starts inside a character, because you "
+                "moved on by more tokens than the last one took.",
+                broken=lambda yours, *_: yours is None,
+            ),
+            Rule(
+                "text lost between parts",
+                "The parts must join up to the text. Move on by the number of tokens that you "
+                "really took, and keep the last part.",
+                broken=lambda yours, right, text, *_: "".join(yours) != text,
+            ),
+            Rule(
+                "a part that could be longer",
+                "Each part takes as many tokens as it can. Start from `budget` tokens, and go down "
+                "to the first count that decodes.",
+                broken=lambda yours, right, *_: yours < right,
+            ),
+            Rule(
+                "a part over the budget",
+                "A part has at most `budget` tokens of the one encoding. To finish a character, "
+                "take fewer and not more.",
+                broken=lambda yours, right, *_: yours > right,
             ),
         ],
     ),

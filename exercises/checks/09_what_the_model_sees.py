@@ -4,12 +4,12 @@ import functools
 import importlib
 import random
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from itertools import cycle
 from math import prod
 
 import minbpe
-from minbpe_course.checking import Code, Mistake, Pencil, plain
+from minbpe_course.checking import Code, Mistake, Pencil, Rule, differ, plain
 
 
 class NumPy:
@@ -37,6 +37,7 @@ class ToyModel:
 
     def __init__(self, name, tok, text):
         self.name, self.size = name, tok.vocab_size
+        self.logits = functools.lru_cache(maxsize=256)(self._logits)
         self.after = defaultdict(Counter)
         ids = tok.encode(text)
         for end, following in enumerate(ids):
@@ -44,9 +45,12 @@ class ToyModel:
                 self.after[tuple(ids[start:end])][following] += 1
 
     def __call__(self, ids):
-        ids = list(ids)
+        ids = tuple(ids)
         if not ids or not all(isinstance(i, int | np.integer) and 0 <= i < self.size for i in ids):
             raise ValueError(f"{self} takes a list of one or more ids below {self.size}.")
+        return self.logits(ids).copy()
+
+    def _logits(self, ids):
         scores = np.tile(np.linspace(0.002, 0.001, self.size), (len(ids), 1))  # so that none tie
         for end, row in enumerate(scores, 1):
             for start in range(max(0, end - 2), end + 1):  # a longer context counts for more
@@ -61,8 +65,17 @@ class ToyModel:
         return self.name
 
 
+class ToyTokenizer(minbpe.Tokenizer):
+    @functools.cached_property
+    def token_bytes(self):
+        """An answer may ask for every token's bytes many times, and a check traces each call."""
+        return functools.lru_cache(maxsize=None, typed=True)(super().token_bytes)
+
+
 def toy_tokenizer(name, text):
-    return replace(minbpe.train(text, vocab_size=400, progress=False), name=name)
+    trained = minbpe.train(text, vocab_size=400, progress=False)
+    stages = {field.name: getattr(trained, field.name) for field in fields(trained)}
+    return ToyTokenizer(**stages | {"name": name})
 
 
 story_tok = toy_tokenizer("story_tok", STORY + USER_NAME * 2)
@@ -189,13 +202,13 @@ def healed(model, tok, prompt, count, fits=bytes.startswith, back=1, strict=1, r
     return tok.decode(ids)
 
 
-def first_chosen_by(choose):
-    """Healing whose first id is `choose(logits, is_allowed)`."""
+def first_chosen_by(choose, stale=False):
+    """Healing whose first id is `choose(logits, is_allowed)`, with `stale` of the whole prompt."""
 
     def answer(model, tok, prompt, count):
         *ids, last = tok.encode(prompt)
         starts = [tok.token_bytes(i).startswith(tok.token_bytes(last)) for i in range(model.size)]
-        ids += [choose(model(ids)[-1], starts)]
+        ids += [choose(model([*ids, last] if stale else ids)[-1], starts)]
         for _ in range(count - 1):
             ids += [model(ids)[-1].argmax()]
         return tok.decode(ids)
@@ -278,10 +291,10 @@ def rewind_cases():
             yield from ((tok, ids) for ids in (tok.encode(prompt), spelled_out) if len(ids) > 1)
 
 
-def rewound(tok, ids, choose=min, keep=1, fits=bytes.startswith):
+def rewound(tok, ids, choose=min, fits=bytes.startswith):
     """`choose` picks among the places where the prompt can be cut."""
     spelled = {i: tok.token_bytes(i) for i in range(tok.vocab_size)}
-    tails = {cut: b"".join(map(spelled.get, ids[cut:])) for cut in range(keep, len(ids))}
+    tails = {cut: b"".join(map(spelled.get, ids[cut:])) for cut in range(1, len(ids))}
     options = {cut: [i for i in spelled if fits(spelled[i], t)] for cut, t in tails.items()}
     cut = choose([cut for cut in options if options[cut]])
     return ids[:cut], options[cut]
@@ -315,8 +328,8 @@ EXERCISES = [
         hints=[
             "Take `␣ti` off the prompt. Which column applies to what is left?",
             "A token is allowed if its first three characters are the space, `t` and `i`.",
-            "Three tokens are allowed. Divide the greatest of their probabilities by the sum of the "
-            "three, and write that token after `a`.",
+            "Divide the greatest probability of an allowed token by the sum for all of them. The "
+            "winner takes the place of what you took back.",
         ],
         mistakes=[
             Mistake(
@@ -344,16 +357,23 @@ EXERCISES = [
             ),
             Mistake(
                 PROMPT_LEFT_OUT,
-                "That is the winning token. The whole text also has the `a` before it.",
+                "That is one token alone. The whole text starts with the part of the prompt that was kept.",
                 like={"text": " time"},
+                when=lambda yours: yours["text"] in map(str.strip, AFTER_A),
             ),
             Mistake(
                 NOT_TAKEN_BACK,
                 "The model reads `a` alone, so use that column. The winner then replaces `␣ti`.",
                 like={"text": "a tiger"},
                 when=lambda yours: (
-                    yours["text"] in ("a tiara", "a tiger", "a ti time", "a ti tiger")
+                    yours["text"] in ("a tiara", "a tiger", "a ti time", "a ti tiger", "a titime")
                 ),
+            ),
+            Mistake(
+                "the winner not among the allowed",
+                "The winner is the likeliest of the tokens that start with what was taken back, "
+                "and not of all tokens.",
+                like={"text": "a tea"},
             ),
         ],
     ),
@@ -408,6 +428,22 @@ EXERCISES = [
                 "is the product, so compare the two products.",
                 like={"higher probability": "B"},
             ),
+            Mistake(
+                "certain tokens left out",
+                "A probability of 1 is still a token's probability, and counts in the root.",
+                like={"perplexity of B": 2.83},
+            ),
+            Mistake(
+                "bits given as perplexity",
+                "That is the number of bits for each token. Perplexity is 2 to that power.",
+                like={"perplexity of A": 2, "perplexity of B": 1},
+            ),
+            Mistake(
+                "fewer tokens taken for likelier",
+                "The number of tokens does not decide it. Multiply each model's probabilities, and "
+                "compare the products.",
+                like={"higher probability": "A"},
+            ),
         ],
     ),
     Code(
@@ -457,8 +493,41 @@ EXERCISES = [
             ),
             Mistake(
                 "the id returned instead of the position",
-                "That is the right token. Return where it stands in `ids`.",
+                "That is a token's id. Return where it stands in `ids`.",
                 like=lambda model, ids: ids[least_expected(model, ids)],
+            ),
+            Mistake(
+                "the model's own doubt measured",
+                "Look at the probability of the token that really came, `ids[p]`, and not at the "
+                "highest in the row.",
+                like=lambda model, ids: (
+                    int(
+                        (model(ids).max(axis=1) - np.logaddexp.reduce(model(ids), axis=1))[
+                            :-1
+                        ].argmin()
+                    )
+                    + 1
+                ),
+            ),
+        ],
+        rules=[
+            Rule(
+                "not a position from 1 on",
+                "The answer is a position in `ids`, and never 0. It is not an id, nor a row, nor "
+                "what `ids.index` finds, since an id can occur twice. Keep each position with its "
+                "probability.",
+                broken=lambda yours, right, model, ids: not 0 < yours < len(ids),
+            ),
+            Rule(
+                "the last token",
+                "Here the most surprising token is the last one, which has to be looked at too.",
+                on=lambda model, ids: least_expected(model, ids) == len(ids) - 1,
+            ),
+            Rule(
+                "rows on different scales",
+                "Here the lowest logit is not the lowest probability. Apply softmax to each whole "
+                "row by itself, and then pick the token's entry.",
+                on=differ(least_expected, functools.partial(least_expected, normalize=False)),
             ),
         ],
     ),
@@ -546,6 +615,46 @@ EXERCISES = [
                 like=lambda *case: healed(*case).partition(" ")[2] or healed(*case),
                 when=only_the_end,
             ),
+            Mistake(
+                "scored before the token is taken back",
+                "The first choice replaces the last token, so the model must read the prompt "
+                "without it.",
+                like=first_chosen_by(
+                    lambda logits, allowed: np.where(allowed, logits, -np.inf).argmax(), stale=True
+                ),
+            ),
+        ],
+        rules=[
+            Rule(
+                "a last token that is part of a character",
+                "Here the prompt's last token is only part of a character. Take back an id, "
+                "compare bytes, and decode all the ids together at the end.",
+                on=lambda model, tok, prompt, count: not prompt.isascii(),
+            ),
+            Rule(
+                "more than one token to choose",
+                "Here `count` is above 1. After the healed token come `count - 1` free choices, "
+                "each from the last row for all the ids so far.",
+                on=lambda model, tok, prompt, count: count > 1,
+            ),
+            Rule(
+                "the same token chosen again",
+                "Here the best choice is the very token that was taken back. It starts with its "
+                "own bytes, so it is allowed.",
+                on=lambda model, tok, prompt, count: healed(model, tok, prompt, 1) == prompt,
+            ),
+            Rule(
+                "typed text lost",
+                "The result must start with the whole prompt. Take back one id, and choose among "
+                "the tokens whose bytes start with all of its bytes, space included.",
+                broken=lambda yours, right, model, tok, prompt, count: not yours.startswith(prompt),
+            ),
+            Rule(
+                "another first choice",
+                "Here several tokens start with the bytes taken back. Choose the one with the "
+                "highest logit in the last row, for the ids that are kept.",
+                broken=lambda yours, right, *case: not yours.startswith(healed(*case[:3], 1)),
+            ),
         ],
     ),
     Code(
@@ -564,11 +673,6 @@ EXERCISES = [
             "`unused`, and only then take the first `count`.",
         ],
         mistakes=[
-            Mistake(
-                "the unused ids reported",
-                "Those rows resemble their own mean, which is no news. Leave them out.",
-                like=lambda *arguments: ranked(*arguments, skip=False),
-            ),
             Mistake(
                 "cut short before the unused ids are dropped",
                 "Drop the unused ids first, and take `count` of those that are left.",
@@ -598,11 +702,6 @@ EXERCISES = [
                 like=ranked_by(lambda table, unused: abs(cosine(table, unused))),
             ),
             Mistake(
-                "only one unused row used",
-                "Compare with the mean of all the rows in `unused`.",
-                like=ranked_by(lambda table, unused: cosine(table, unused[:1])),
-            ),
-            Mistake(
                 "ids shifted by deleting rows",
                 "Deleting the unused rows renumbers the rest. Rank them all, and then drop those ids.",
                 like=lambda table, unused, count: [
@@ -613,6 +712,31 @@ EXERCISES = [
                 "the mean of all rows",
                 "Average only the rows in `unused`: they are the ones known to be untrained.",
                 like=ranked_by(lambda table, unused: cosine(table, list(range(len(table))))),
+            ),
+        ],
+        rules=[
+            Rule(
+                "an unused id in the result",
+                "Leave the unused ids out of the ranking altogether. A score of 0 is not enough, "
+                "since a cosine can be negative.",
+                broken=lambda yours, right, table, unused, count: set(yours) & set(unused),
+            ),
+            Rule(
+                "too few or too many ids",
+                "Drop the unused ids first, and then take exactly `count` of the rest.",
+                broken=lambda yours, right, *_: len(yours) != len(right),
+            ),
+            Rule(
+                "not highest first",
+                "These are the right ids, in another order. The highest cosine comes first, and a "
+                "cosine is divided by that row's own length.",
+                broken=lambda yours, right, *_: sorted(yours) == sorted(right),
+            ),
+            Rule(
+                "several unused rows",
+                "Here there are several unused rows. Average them as they are, column by column, "
+                "and take each cosine to that one mean.",
+                on=lambda table, unused, count: len(unused) > 1,
             ),
         ],
     ),
@@ -645,11 +769,6 @@ EXERCISES = [
                 like=lambda tok, ids: rewound(tok, ids, before_the_first_gap),
             ),
             Mistake(
-                "only two tokens taken back",
-                "A tail may be of any length. Try every cut from position 1 on.",
-                like=lambda tok, ids: rewound(tok, ids, keep=max(1, len(ids) - 2)),
-            ),
-            Mistake(
                 BACKWARDS,
                 "A token must start with the tail, and not the tail with the token.",
                 like=lambda tok, ids: rewound(tok, ids, fits=lambda a, b: b.startswith(a)),
@@ -672,15 +791,36 @@ EXERCISES = [
                 when=lambda yours, tok, ids: "\ufffd" in tok.decode(ids[-1:]),
             ),
             Mistake(
-                "nothing kept",
-                "The model needs at least one id to read, so the first is never taken back.",
-                like=lambda tok, ids: rewound(tok, ids, keep=0),
-            ),
-            Mistake(
                 "pieces returned instead of ids",
                 "Both lists should hold ids.",
                 like=lambda tok, ids: [[*map(tok.token_bytes, part)] for part in rewound(tok, ids)],
                 when=lambda yours, tok, ids: isinstance(yours[1][0], bytes | str),
+            ),
+        ],
+        rules=[
+            Rule(
+                "every id taken back",
+                "At least one id is kept, so the first is never taken back.",
+                broken=lambda yours, *_: yours[0] == [],
+            ),
+            Rule(
+                "too few ids taken back",
+                "Some token starts with a longer tail than you take back. Try every cut from "
+                "position 1 on, even if a shorter tail fits or fails. Join its bytes in order, and "
+                "test with `startswith`: the token may be longer than the tail.",
+                broken=lambda yours, right, *_: len(yours[0]) > len(right[0]),
+            ),
+            Rule(
+                "too many ids taken back",
+                "No token starts with all the bytes that you took back. Keep the longest tail for "
+                "which some token does.",
+                broken=lambda yours, right, *_: len(yours[0]) < len(right[0]),
+            ),
+            Rule(
+                "other tokens than those that fit",
+                "You keep the right ids. List every id of the vocabulary whose bytes start with "
+                "that same tail, even one that equals it.",
+                broken=lambda yours, right, *_: yours[0] == right[0],
             ),
         ],
     ),

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import pairwise, product
 
 from minbpe import bpe
-from minbpe_course.checking import Code, Mistake, Pencil, plain
+from minbpe_course.checking import Code, Mistake, Pencil, Rule, plain
 
 BANANAS = {"banana": 2, "band": 3, "nab": 4}
 ASKED = [("b", "a"), ("n", "a"), ("a", "b"), ("b", "an"), ("an", "a"), ("an", "an")]
@@ -74,10 +74,10 @@ def language_cases():
     yield ({"A": {("x", "y"): 2}, "B": {("c", "a", "b", "d", "e"): 1}},)
 
 
-def fairest(languages, size=lambda chunk, n: len(chunk) * n, pick=max, order=sorted):
+def fairest(languages, size=lambda chunk, n: len(chunk) * n, pick=max):
     chunks = pick(languages.values(), key=lambda chunks: sum(map(size, chunks, chunks.values())))
     counts = bpe.count_pairs(chunks)
-    return max(order(counts), key=counts.get)
+    return max(sorted(counts), key=counts.get)
 
 
 def another_tied_language(yours, languages):
@@ -136,6 +136,14 @@ def as_a_plain_list(yours, queue, counts):
     return any(yours == list(noted(queue, counts, *way)) for way in ways)
 
 
+def worst_off(languages):
+    return max(languages.values(), key=lambda chunks: sum(len(c) * n for c, n in chunks.items()))
+
+
+def count_of(pair, languages):
+    return bpe.count_pairs(worst_off(languages))[tuple(pair)]
+
+
 EXERCISES = [
     Pencil(
         id="10-size",
@@ -148,26 +156,28 @@ EXERCISES = [
         hints=[
             "Only one row of the table tells you about new text.",
             "For each doubling, divide the tokens saved by the tokens before it.",
-            "The first doubling saves 1,500 of 10,000, which is 15%, so it is taken. Go on until one "
-            "falls short, and don't take that one.",
+            "Going from 500 tokens to 400 would save 100 of 500, which is 20%. Go on until a "
+            "doubling falls short, and don't take that one.",
         ],
         mistakes=[
             Mistake(
                 "a doubling misjudged",
-                "Work out the share of the held-out tokens that each doubling saves. They stay at "
-                "the size from which the next doubling would fall short.",
+                "Divide the held-out tokens that each doubling saves by those before it. A doubling "
+                "that falls short is not taken, and one that is enough is.",
                 like=8000,
                 when=lambda size: size in (1000, 2000, 8000),
             ),
             Mistake(
                 "measured on the corpus",
-                "Every doubling pays on the corpus. Only held-out text shows what new text gains.",
+                "Only held-out text shows what new text gains. Use that row, and measure each "
+                "doubling against the size before it.",
                 like=16000,
             ),
             Mistake(
                 "a token count given for a size",
                 "Give the vocabulary size, from the top row of the table.",
-                like=7500,
+                like=8500,
+                when=lambda size: size in (10_000, 8500, 7500, 7000, 6900),
             ),
         ],
     ),
@@ -220,6 +230,18 @@ EXERCISES = [
                 "In `banana` the first `an` is followed by another `an`. Only the second has an `a`.",
                 like={("an", "a"): 4},
             ),
+            Mistake(
+                "the change taken the wrong way round",
+                "A change is the count after the merge, less the count before it.",
+                like={("b", "an"): -5},
+            ),
+            Mistake(
+                "a word that holds the pair missed",
+                "Both `banana` and `band` start with the same letters. Add up the changes in all "
+                "the words.",
+                like={("b", "a"): -2, ("b", "an"): 2},
+                when=lambda yours: yours["b", "a"] in (-2, -3) or yours["b", "an"] in (2, 3),
+            ),
         ],
     ),
     Code(
@@ -240,11 +262,6 @@ EXERCISES = [
                 "a slice at minus zero",
                 "`-0` is 0, so `[:-n]` is empty when `n` is 0. Cut at the length minus `n`.",
                 like=lambda documents, n: (firsts(documents)[:-n], firsts(documents)[-n:]),
-            ),
-            Mistake(
-                "repeats kept",
-                "Drop the repeats before you cut, or one document can land on both sides.",
-                like=parted,
             ),
             Mistake(
                 "held-out text left in the corpus",
@@ -289,6 +306,31 @@ EXERCISES = [
                 ),
             ),
         ],
+        rules=[
+            Rule(
+                "nothing held out",
+                "Here `n` is 0, so everything stays in the corpus. Mind that `-0` is 0 in a slice.",
+                on=lambda documents, n: n == 0,
+            ),
+            Rule(
+                "documents that are nearly alike",
+                "Here documents differ only in a capital or a space, or one is empty. Only exact "
+                "copies are repeats.",
+                on=lambda documents, n: {"", "A", "a "} & set(documents),
+            ),
+            Rule(
+                "a repeat kept",
+                "A document is in your result twice. Drop the repeats from the whole list, "
+                "wherever they stand, before you cut it.",
+                broken=lambda yours, *_: len({*yours[0], *yours[1]}) < len(yours[0] + yours[1]),
+            ),
+            Rule(
+                "a repeated document",
+                "Here a document is repeated. Keep its first copy in its place, and then hold out "
+                "the last `n` of what is left.",
+                on=lambda documents, n: len(set(documents)) < len(documents),
+            ),
+        ],
     ),
     Code(
         id="10-patches",
@@ -317,11 +359,6 @@ EXERCISES = [
                 like=lambda *arguments: patched(*arguments)[:-1],
             ),
             Mistake(
-                "a number taken for a byte",
-                "`data[i]` is a number, and `bytes(97)` is 97 zeros. Use `data[i : i + 1]`.",
-                like=lambda *case: [b"".join(map(bytes, patch)) for patch in patched(*case)],
-            ),
-            Mistake(
                 "cut at the threshold itself",
                 "An entropy equal to the threshold is not above it. Use `>` and not `>=`.",
                 like=lambda *arguments: patched(*arguments, is_hard=operator.ge),
@@ -330,6 +367,31 @@ EXERCISES = [
                 "cut after the hard byte",
                 "The byte that is hard to guess starts the new patch. It does not end the old one.",
                 like=lambda *arguments: patched(*arguments, shift=1),
+            ),
+        ],
+        rules=[
+            Rule(
+                "the first patch lost",
+                "The first byte starts a patch whatever its entropy is.",
+                broken=lambda yours, right, *_: yours == right[1:],
+            ),
+            Rule(
+                "bytes that occur again",
+                "Here a byte or an entropy occurs more than once. Go by position, since `index` "
+                "and `split` go by value.",
+                on=lambda data, *_: len(set(data)) < len(data),
+            ),
+            Rule(
+                "bytes lost or doubled",
+                "The patches must join up to the data. The byte that starts a patch belongs to "
+                "that one alone, and the last patch has to be added when the loop has ended.",
+                broken=lambda yours, right, data, *_: b"".join(yours) != data,
+            ),
+            Rule(
+                "cut at other bytes",
+                "A patch starts at byte `i` exactly when `entropies[i]` itself is above the "
+                "threshold. No sum or difference of entropies comes into it.",
+                broken=lambda yours, right, data, *_: b"".join(yours) == data,
             ),
         ],
     ),
@@ -348,23 +410,6 @@ EXERCISES = [
             "find the highest count and take `min` of those that have it.",
         ],
         mistakes=[
-            Mistake(
-                "tied pairs joined before sorting",
-                "Compare the pairs as tuples: first the left symbols, and then the right.",
-                like=lambda languages: fairest(
-                    languages, order=lambda pairs: sorted(pairs, key="".join)
-                ),
-            ),
-            Mistake(
-                "another tie rule",
-                "Your ties go to the pair seen first. Take the one that sorts first.",
-                like=lambda languages: fairest(languages, order=list),
-            ),
-            Mistake(
-                "ties to the pair that sorts last",
-                "`max` on the count and the pair takes the last of the tied pairs. Take the first.",
-                like=lambda languages: fairest(languages, order=lambda pairs: sorted(pairs)[::-1]),
-            ),
             Mistake(
                 "another of the tied languages",
                 "Of languages with equally many tokens, take the one that comes first in the dict.",
@@ -395,6 +440,35 @@ EXERCISES = [
                 "chunks counted instead of tokens",
                 "Each symbol of a chunk is a token, so multiply its count by its length.",
                 like=lambda languages: fairest(languages, lambda chunk, n: n),
+            ),
+            Mistake(
+                "pairs not weighted by frequency",
+                "Your language is right, but a pair counts once for each time that its chunk occurs.",
+                like=lambda languages: fairest({"worst": dict.fromkeys(worst_off(languages), 1)}),
+            ),
+            Mistake(
+                "pairs counted instead of tokens",
+                "A chunk of three symbols has two pairs but three tokens. The worst-off language "
+                "has the most tokens.",
+                like=lambda languages: fairest(languages, lambda chunk, n: (len(chunk) - 1) * n),
+            ),
+        ],
+        rules=[
+            Rule(
+                "a tie between pairs",
+                "Your pair ties with the right one. Of tied pairs, take the one that sorts first "
+                "as a tuple.",
+                broken=lambda yours, right, languages: (
+                    count_of(yours, languages) == count_of(right, languages)
+                ),
+            ),
+            Rule(
+                "another language chosen",
+                "Your pair is the best of another language. The worst-off has the most tokens: "
+                "each chunk's symbols times its count, added up. Of equals, take the first.",
+                broken=lambda yours, right, languages: any(
+                    tuple(yours) == fairest({"": chunks}) for chunks in languages.values()
+                ),
             ),
         ],
     ),
@@ -449,6 +523,33 @@ EXERCISES = [
                 "`pop(0)` and `append` spoil the queue's order. Use `heappop` and `heappush`.",
                 like=lambda queue, counts: list(noted(queue, counts, first_of, list.append)),
                 when=as_a_plain_list,
+            ),
+        ],
+        rules=[
+            Rule(
+                "not the pairs alone",
+                "Note only the pair of each entry, without its count.",
+                broken=lambda yours, right, queue, counts: any(
+                    isinstance(item[0], int) for item in yours
+                ),
+            ),
+            Rule(
+                "a pair that is gone",
+                "Here a pair's true count is 0. It is noted when it comes out, but is not put "
+                "back, and the queue may then be empty.",
+                on=lambda queue, counts: any(counts[pair] == 0 for pair in examined(queue, counts)),
+            ),
+            Rule(
+                "a pair that comes out twice",
+                "Here a pair is put back and comes out again. Push it with minus its true count, "
+                "and note it each time.",
+                on=lambda *case: len(set(examined(*case))) < len(examined(*case)),
+            ),
+            Rule(
+                "going on after the winner",
+                "Stop at the first entry whose count is true. The entry holds that count with a "
+                "minus sign.",
+                broken=lambda yours, right, *_: yours[: len(right)] == right,
             ),
         ],
     ),

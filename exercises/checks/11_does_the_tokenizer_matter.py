@@ -3,10 +3,11 @@
 import math
 import random
 from collections import Counter
+from functools import partial
 from itertools import chain, permutations
 from statistics import mean
 
-from minbpe_course.checking import Code, Mistake, Pencil, plain
+from minbpe_course.checking import Code, Mistake, Pencil, Rule, differ, plain
 
 CHARACTERS = "characters counted instead of bytes"
 PER_TOKEN = "bits divided by tokens"
@@ -219,6 +220,15 @@ EXERCISES = [
                 like=CONTROLS | {"the cut": "AB"},
                 when=lambda yours: any(len(differences(*pair)) > 1 for pair in yours.values()),
             ),
+            Mistake(
+                "another column changed",
+                "One of your pairs differs in one column only, but not in the one that is asked "
+                "about. Training for longer means more steps, and luck means another seed.",
+                like={"luck": "AE"},
+                when=lambda yours: any(
+                    differences(*yours[q]) != [column] for q, column in COLUMNS.items()
+                ),
+            ),
         ],
     ),
     Pencil(
@@ -247,7 +257,7 @@ EXERCISES = [
             ),
             Mistake(
                 "the space not counted",
-                "The space between the words is a character too, and takes a byte.",
+                "You divided by six. The space takes a byte too, and `é` has more than one.",
                 like=measured(length=lambda tokens: character_length(tokens) - 1),
             ),
             Mistake(
@@ -259,6 +269,23 @@ EXERCISES = [
                 "perplexity not averaged",
                 "Divide the bits by the number of tokens before you take the power.",
                 like=measured(perplexity=lambda tokens: 2 ** cost(tokens)),
+            ),
+            Mistake(
+                "the first token left out",
+                "On this sheet every token is counted, the first one too.",
+                like={"perplexity of A": 256},
+            ),
+            Mistake(
+                "an ordinary average taken",
+                "Perplexity comes from the average of the bits, and not of the probabilities or of "
+                "1 divided by them.",
+                like={"perplexity of A": 136},
+                when=lambda yours: round(yours["perplexity of A"]) in (30, 136),
+            ),
+            Mistake(
+                "perplexity worked out per byte",
+                "Perplexity is 2 to the power of the bits per token, and not per byte.",
+                like=measured(perplexity=lambda tokens: 2 ** pooled([tokens])),
             ),
         ],
     ),
@@ -310,6 +337,47 @@ EXERCISES = [
                 "the logarithm of each one, and add those.",
                 like=multiplied_first,
                 when=product_underflows,
+            ),
+            Mistake(
+                "each token's bits per byte averaged",
+                "Add up all the bits and all the bytes, and divide once, instead of dividing for "
+                "each token.",
+                like=lambda documents: mean(pooled([[token]]) for token in chain(*documents)),
+            ),
+        ],
+        rules=[
+            Rule(
+                "characters of several bytes",
+                "Here a piece holds a character that takes more than one byte. Its length in bytes "
+                "is `len(piece.encode())`.",
+                on=differ(pooled, partial(pooled, length=character_length)),
+            ),
+            Rule(
+                "a negative number of bits",
+                "The logarithm of a probability is negative. The cost in bits is minus that.",
+                broken=lambda yours, *_: yours < 0,
+            ),
+            Rule(
+                "a piece that occurs again",
+                "Here a piece occurs more than once. Each occurrence has its own bits and bytes, "
+                "which a dict or a set would lose.",
+                on=lambda documents: len(dict(chain(*documents))) < sum(map(len, documents)),
+            ),
+            Rule(
+                "more than one document",
+                "Here there are several documents. Keep one total of bits and one of bytes for "
+                "them all, with nothing between them, and divide once.",
+                on=lambda documents: len(documents) > 1,
+            ),
+            Rule(
+                "white space in a piece",
+                "Here a piece holds white space, whose bytes count like any others.",
+                on=lambda documents: any(piece != piece.strip() for piece, _ in chain(*documents)),
+            ),
+            Rule(
+                "the first token left out",
+                "Your result is 0, but every token costs its bits here, the first one too.",
+                broken=lambda yours, *_: yours == 0,
             ),
         ],
     ),
@@ -363,6 +431,33 @@ EXERCISES = [
                 ],
             ),
         ],
+        rules=[
+            Rule(
+                "the loser first",
+                "In each pair, the winner comes first.",
+                broken=lambda yours, right, _: sorted(pair[::-1] for pair in yours) == right,
+            ),
+            Rule(
+                "a pair listed twice",
+                "Each pair is wanted once. Compare two cuts as wholes, and not run by run.",
+                broken=lambda yours, *_: len(set(yours)) < len(yours),
+            ),
+            Rule(
+                "a win that is not clear",
+                "One of your pairs is no clear win. The `min` of all the winner's scores must be "
+                "above the `max` of all the loser's. The lists are in no order, and may differ in "
+                "length.",
+                broken=lambda yours, right, scores: (
+                    set(yours) - set(right) and set(chain(*yours)) <= set(scores)
+                ),
+            ),
+            Rule(
+                "a cut in several wins",
+                "Here a cut beats several others, or loses to several. List every such pair: a "
+                "dict, a `break` or comparing only neighbours keeps just some.",
+                on=lambda scores: len(wins(scores)) > 1,
+            ),
+        ],
     ),
     Code(
         id="11-rarest-piece",
@@ -378,11 +473,6 @@ EXERCISES = [
             "A `Counter` gives 0 for a piece that it has never counted.",
         ],
         mistakes=[
-            Mistake(
-                "occurrences counted instead of words",
-                "A piece that occurs twice in one training word counts once for that word.",
-                like=rarest_by_occurrences,
-            ),
             Mistake(
                 "held-out words counted",
                 "Count only the training words. The model never trains on the held-out ones.",
@@ -402,6 +492,35 @@ EXERCISES = [
                 "unseen pieces skipped",
                 "A piece that is in no training word has the count 0, which is the lowest of all.",
                 like=rarest_of_those_met,
+            ),
+        ],
+        rules=[
+            Rule(
+                "a piece twice in one training word",
+                "Here a training word holds a piece twice. It still counts once for that word.",
+                on=differ(rarest, rarest_by_occurrences),
+            ),
+            Rule(
+                "a training word that is listed twice",
+                "Here a training word is listed more than once. It counts each time.",
+                on=lambda training, _: len(set(map(tuple, training))) < len(training),
+            ),
+            Rule(
+                "not one count for each word",
+                "Give one number for each held-out word, in their order, even for a word that is "
+                "repeated.",
+                broken=lambda yours, right, *_: len(yours) != len(right),
+            ),
+            Rule(
+                "a word whose pieces have different counts",
+                "Here a held-out word's pieces have different counts. Look up the count of each, "
+                "with 0 for an unseen piece, and take the lowest of those numbers.",
+                on=differ(rarest, partial(rarest, pick=max)),
+            ),
+            Rule(
+                "a piece that training lacks",
+                "Here a piece is in no training word, so its count is 0.",
+                on=lambda *case: 0 in rarest(*case),
             ),
         ],
     ),
@@ -424,16 +543,6 @@ EXERCISES = [
         ],
         mistakes=[
             Mistake(
-                "only one round",
-                "A later example can unlock an earlier one. Repeat until nothing new is learned.",
-                like=lambda examples: deduced(examples, passes=1),
-            ),
-            Mistake(
-                "the rule for 0 left out",
-                "When no r's are left over, all the unknown ids have 0, however many there are.",
-                like=lambda examples: deduced(examples, use_zeros=False),
-            ),
-            Mistake(
                 "r's not shared between occurrences",
                 "If the unknown id occurs twice in the word, it holds half of what is left over.",
                 like=lambda examples: deduced(examples, share=False),
@@ -442,6 +551,44 @@ EXERCISES = [
                 "a repeated id taken for two unknowns",
                 "An id that occurs twice is still one unknown, so the second rule applies.",
                 like=lambda examples: deduced(examples, use_repeats=False),
+            ),
+        ],
+        rules=[
+            Rule(
+                "an id that the two rules do not give",
+                "Your result has an id that is still unknown. Use only the two rules, and leave "
+                "out the ids that they do not settle.",
+                broken=lambda yours, right, _: yours.keys() - right.keys(),
+            ),
+            Rule(
+                "a late word that unlocks an early one",
+                "Here one word can be used only after another has been. No order of the examples "
+                "is sure to work, so go round again until a whole round of both rules adds nothing.",
+                on=differ(deduced, partial(deduced, passes=1)),
+            ),
+            Rule(
+                "no r's left over",
+                "Here the known tokens explain all of a word's r's, or it has none. Then every "
+                "unknown id in it has 0, and that is recorded like any other number.",
+                on=differ(deduced, partial(deduced, use_zeros=False)),
+            ),
+            Rule(
+                "an id twice in one word",
+                "Here an id occurs more than once in a word. If it is known, subtract it each "
+                "time. If not, it is still one unknown, and its occurrences share what is left.",
+                on=lambda examples: any(len(set(ids)) < len(ids) for ids, _ in examples),
+            ),
+            Rule(
+                "a token with no r",
+                "Here a token has 0 r's. That is known, and belongs in the result, so test with "
+                "`in` and not by the value.",
+                on=lambda examples: 0 in deduced(examples).values(),
+            ),
+            Rule(
+                "an id that the two rules do give missed",
+                "What you have is right, but the rules give more. No order of the examples is sure "
+                "to work, so go round again, with both rules, until a whole round adds nothing.",
+                broken=lambda yours, right, _: yours.items() < right.items(),
             ),
         ],
     ),

@@ -5,7 +5,7 @@ import random
 import re
 from functools import cache, partial
 
-from minbpe_course.checking import Code, Mistake, Pencil
+from minbpe_course.checking import Code, Mistake, Pencil, Rule
 from minbpe_course.small_tokenizers import small_bert, small_chat
 
 bert, chatty = cache(small_bert), cache(small_chat)
@@ -58,13 +58,13 @@ def sentencepiece_cases():
     yield ["the sum of the sums " * 110, "Q"], 274, "Q sum"  # a character below the usual coverage
 
 
-def packed(tok, documents, length, starts=False, as_text=True, ends=True, keeps_rest=False):
+def packed(tok, documents, length, starts=False, as_text=True, ends=True):
     ids = []
     for document in documents:
         ids += tok(document, add_special_tokens=starts, split_special_tokens=as_text)["input_ids"]
         ids += [tok.eos_token_id] if ends else []
     rows = [ids[at : at + length] for at in range(0, len(ids), length)]
-    return [row for row in rows if keeps_rest or len(row) == length]
+    return [row for row in rows if len(row) == length]
 
 
 def pack_cases():
@@ -128,10 +128,22 @@ def labelled(tok, chat, marker=False, end=True, only_last=False, starts=1):
 
 def chat_cases():
     rng = random.Random(12)
-    roles = {"s": "system", "u": "user", "a": "assistant"}
+    names = {"s": "system", "u": "user", "a": "assistant"}
     for turns in ["ua", "su", "uau", "sua", "uaua", "suaua", "uaa", "uuau", "uauaua"]:
         for texts in (["a"], ["hi", "no", "é", "", "ok?"]):
-            yield chatty(), [{"role": roles[turn], "content": rng.choice(texts)} for turn in turns]
+            yield chatty(), [{"role": names[turn], "content": rng.choice(texts)} for turn in turns]
+
+
+def sequence_ids(tok, question, passage, start, end, max_length):
+    return tok(question, passage, truncation="only_second", max_length=max_length).sequence_ids()
+
+
+def labelled_places(labels):
+    return {place for place, label in enumerate(labels) if label != SKIP}
+
+
+def roles(chat):
+    return "".join(message["role"][0] for message in chat)
 
 
 EXERCISES = [
@@ -168,6 +180,33 @@ EXERCISES = [
                 "leaves out the words that are not names",
                 "The model must also learn what is not a name, so those words keep their label.",
                 like=[SKIP, 1, SKIP, SKIP, 1, SKIP, SKIP, 2, SKIP, SKIP],
+            ),
+            Mistake(
+                "labels not moved to the tokens",
+                "The labels belong to words. Put each at its word's first token, and fill the "
+                "places between.",
+                like=[SKIP, 1, 0, 1, 0, 2, SKIP, SKIP, SKIP, SKIP],
+                when=lambda yours: any(yours[i : i + 5] == [1, 0, 1, 0, 2] for i in (0, 1)),
+            ),
+            Mistake(
+                "labels a word's last token",
+                "A word's label goes to its first token, and not to its last.",
+                like=[SKIP, SKIP, 1, 0, SKIP, 1, 0, 2, SKIP, SKIP],
+            ),
+            Mistake(
+                "another number for leaving out",
+                "Your labels are in the right places. The loss skips one particular number, which "
+                "the lesson names.",
+                like=[-1, 1, -1, 0, 1, -1, 0, 2, -1, -1],
+                when=lambda yours: (
+                    [100 if n == yours[0] else n for n in yours] == [*map(abs, TEN_LABELS)]
+                ),
+            ),
+            Mistake(
+                "uses 0 for the rest of a word",
+                "Here 0 is a real label. A piece with `##` is left out of the loss, as the special "
+                "tokens are.",
+                like=[SKIP, 1, 0, 0, 1, 0, 0, 2, SKIP, SKIP],
             ),
         ],
     ),
@@ -219,6 +258,49 @@ EXERCISES = [
                 "trainer to `train_from_iterator`.",
                 like=lambda texts, size, text: cut(texts, 30000, text),
             ),
+            Mistake(
+                "a special token not reserved",
+                "You learn one merge too many. Both `<unk>` and `</s>` go in the trainer's "
+                "`special_tokens`, where each takes an id.",
+                like=lambda texts, size, text: cut(texts, size + 1, text),
+            ),
+            Mistake(
+                "ids instead of tokens",
+                "Return the encoding's `.tokens`, and not its `.ids`.",
+                like=lambda *case: [*range(len(cut(*case)))],
+                when=lambda yours, *_: isinstance(yours[0], int),
+            ),
+        ],
+        rules=[
+            Rule(
+                "the end token out of place",
+                "`</s>` comes once, after the text. The post-processor's template is `$A </s>`.",
+                broken=lambda yours, *_: yours[-1] != "</s>" or yours.count("</s>") > 1,
+            ),
+            Rule(
+                "another pre-tokenizer",
+                "Your tokens lack the `▁` before the first word. Set `pre_tokenizer` to "
+                "`Metaspace()`, with its defaults.",
+                broken=lambda yours, *_: "▁" not in yours[0] and "<unk>" not in yours,
+            ),
+            Rule(
+                "another unknown token",
+                "An unseen character becomes `<unk>`, so give the model that very `unk_token`, and "
+                "reserve it in the trainer.",
+                broken=lambda yours, right, *_: yours.count("<unk>") < right.count("<unk>"),
+            ),
+            Rule(
+                "trained on other symbols",
+                "A character is unknown here that training should have seen. Set the normalizer "
+                "and the pre-tokenizer before you train, and train on `texts`.",
+                broken=lambda yours, right, *_: yours.count("<unk>") > right.count("<unk>"),
+            ),
+            Rule(
+                "other merges learned",
+                "Your text is right, but it is merged differently. Attach the stages before "
+                "training, and give a `BpeTrainer` just `vocab_size` and the two special tokens.",
+                broken=lambda yours, right, *_: "".join(yours) == "".join(right),
+            ),
         ],
     ),
     Code(
@@ -242,19 +324,9 @@ EXERCISES = [
                 like=partial(pieces, model_type="unigram"),
             ),
             Mistake(
-                "merges digits",
-                "Digits are joined into longer pieces. Turn `split_digits` on.",
-                like=partial(pieces, split_digits=False),
-            ),
-            Mistake(
                 "normalizes",
                 "The default rule applies NFKC. The rule that changes nothing is called `identity`.",
                 like=partial(pieces, normalization_rule_name="nmt_nfkc"),
-            ),
-            Mistake(
-                "loses spaces",
-                "Runs of spaces are shortened unless you turn `remove_extra_whitespaces` off.",
-                like=partial(pieces, remove_extra_whitespaces=True),
             ),
             Mistake(
                 "drops rare characters",
@@ -266,6 +338,40 @@ EXERCISES = [
                 "Without `byte_fallback` there are no byte pieces, and these few lines cannot fill "
                 "the 256 ids that were meant for them.",
                 like=partial(pieces, byte_fallback=False),
+            ),
+            Mistake(
+                "ids instead of pieces",
+                "`encode` gives ids unless you pass `out_type=str`.",
+                like=lambda *case: [*range(len(pieces(*case)))],
+                when=lambda yours, *_: isinstance(yours[0], int),
+            ),
+        ],
+        rules=[
+            Rule(
+                "the first space left out",
+                "Leave `add_dummy_prefix` as it is. Spaces are kept by another option, "
+                "`remove_extra_whitespaces`.",
+                broken=lambda yours, *_: not yours[0].startswith("▁"),
+            ),
+            Rule(
+                "merges digits",
+                "Digits are joined into longer pieces. Turn `split_digits` on.",
+                broken=lambda yours, *_: any(
+                    re.fullmatch(r"▁?\d\d+|▁\d", piece) for piece in yours
+                ),
+            ),
+            Rule(
+                "loses spaces",
+                "Runs of spaces are shortened unless you turn `remove_extra_whitespaces` off.",
+                broken=lambda yours, right, *_: (
+                    "".join(yours).count("▁") < "".join(right).count("▁")
+                ),
+            ),
+            Rule(
+                "other pieces learned",
+                "Your text is right, but it is cut differently. Train on `lines` as they are, with "
+                '`model_type="bpe"`, the given `vocab_size` and only the options asked for.',
+                broken=lambda yours, right, *_: "".join(yours) == "".join(right),
             ),
         ],
     ),
@@ -284,11 +390,6 @@ EXERCISES = [
             "Append the end token as an id. There are `len(ids) // length` full rows.",
         ],
         mistakes=[
-            Mistake(
-                "keeps the start token",
-                "This tokenizer puts `<s>` before each text, unless `add_special_tokens` is off.",
-                like=partial(packed, starts=True),
-            ),
             Mistake(
                 "no end token",
                 "The tokenizer does not add its end token. Append its id after each document.",
@@ -313,10 +414,42 @@ EXERCISES = [
                     tok, [document + tok.eos_token for document in documents], length, ends=False
                 ),
             ),
-            Mistake(
-                "keeps the short row",
-                "The last row has fewer than `length` ids, so it should be dropped.",
-                like=partial(packed, keeps_rest=True),
+        ],
+        rules=[
+            Rule(
+                "a document that spells a special token",
+                "Here a document spells `<s>` or `</s>`. Encode it unchanged with "
+                "`split_special_tokens=True`, so that it stays plain text.",
+                on=lambda tok, documents, length: "s>" in "".join(documents),
+            ),
+            Rule(
+                "an empty document",
+                "Here a document is empty. It still gets its end token.",
+                on=lambda tok, documents, length: "" in documents,
+            ),
+            Rule(
+                "a start token",
+                "This tokenizer puts `<s>` before each text, unless `add_special_tokens` is off.",
+                broken=lambda yours, *_: any(0 in row for row in yours),
+            ),
+            Rule(
+                "a row of another length",
+                "Every row has exactly `length` ids, and a shorter one at the end is dropped.",
+                broken=lambda yours, right, tok, documents, length: any(
+                    len(row) != length for row in yours
+                ),
+            ),
+            Rule(
+                "a full row missing",
+                "Your rows are right so far, but the ids fill another. Every document has an end "
+                "token, the last too, and a row that is exactly full stays.",
+                broken=lambda yours, right, *_: yours == right[: len(yours)],
+            ),
+            Rule(
+                "more than one document",
+                "Here there are several documents. Join them all into one list, each with its end "
+                "token, and only then cut it into rows.",
+                on=lambda tok, documents, length: len(documents) > 1,
             ),
         ],
     ),
@@ -363,6 +496,49 @@ EXERCISES = [
                 "does not truncate",
                 "The row is longer than `max_length`. Pass both `truncation` and `max_length`.",
                 like=lambda *arguments: places(*arguments[:5], 1000),
+            ),
+        ],
+        rules=[
+            Rule(
+                "an answer that is cut off",
+                "Here truncation takes some or all of the answer. Unless its last character is "
+                "still in a token of the passage, return `(0, 0)`.",
+                on=lambda *case: places(*case) == (0, 0),
+            ),
+            Rule(
+                "a place outside the passage",
+                "One of your places is that of a question's token or a special token. Their "
+                "offsets also start from 0, so use only tokens whose sequence id is 1, and count "
+                "places in the whole row.",
+                broken=lambda yours, right, *case: (
+                    any(yours) and any(sequence_ids(*case)[place] != 1 for place in yours)
+                ),
+            ),
+            Rule(
+                "an answer whose words occur earlier too",
+                "Here the answer's text is also earlier in the passage. Find it by its offsets, "
+                "and not by searching for its text or ids.",
+                on=lambda tok, question, passage, start, end, _: (
+                    passage.index(passage[start:end]) < start
+                ),
+            ),
+            Rule(
+                "no answer although it is all there",
+                "All of the answer is in the row. Its last character is at `end - 1`, and the "
+                "offsets to look at are those of the passage, whose sequence id is 1.",
+                broken=lambda yours, right, *_: yours == [0, 0],
+            ),
+            Rule(
+                "the last place wrong",
+                "Your first place is right. The second is that of the token that holds the "
+                "character at `end - 1`, and not one past it.",
+                broken=lambda yours, right, *_: yours[0] == right[0],
+            ),
+            Rule(
+                "the first place wrong",
+                "Your last place is right. The first is that of the token that holds the character "
+                "at `start`. A token that ends there does not.",
+                broken=lambda yours, right, *_: yours[1] == right[1],
             ),
         ],
     ),
@@ -413,6 +589,48 @@ EXERCISES = [
                 "Every label is -100. The template has no generation marks, so its own mask is of no "
                 "use: find each reply by counting tokens.",
                 like=lambda tok, chat: [SKIP] * len(labelled(tok, chat)),
+            ),
+        ],
+        rules=[
+            Rule(
+                "not one label for each id",
+                "There is one label for each id of the whole chat, formatted once, with one start "
+                "token and no generation prompt at its end.",
+                broken=lambda yours, right, *_: len(yours) != len(right),
+            ),
+            Rule(
+                "turns that do not alternate",
+                "Here the chat has a system message, or two turns of one role in a row. Tell a "
+                "reply by its `role` being `assistant`, and not by its place or by not being the "
+                "user's.",
+                on=lambda tok, chat: roles(chat) != ("ua" * len(chat))[: len(chat)],
+            ),
+            Rule(
+                "labels that are not the ids",
+                "Your labels are in the right places. Each is the id at that very place, with no shift.",
+                broken=lambda yours, right, *_: labelled_places(yours) == labelled_places(right),
+            ),
+            Rule(
+                "another turn's end token labelled",
+                "Every turn ends in `</s>`, but only the one that closes a reply gets a label.",
+                broken=lambda yours, right, tok, chat: (
+                    {a for a, b in zip(yours, right) if a != b} == {tok.eos_token_id}
+                ),
+            ),
+            Rule(
+                "a reply whose text occurs earlier too",
+                "Here a reply has the same text as an earlier message. Find each reply by counting "
+                "the tokens before it, and not by searching for its text or with `index`.",
+                on=lambda tok, chat: any(
+                    m["role"] == "assistant" and m["content"] in [e["content"] for e in chat[:i]]
+                    for i, m in enumerate(chat)
+                ),
+            ),
+            Rule(
+                "labels in the wrong places",
+                "A reply's labels start after its marker, and end with its `</s>`. Count ids, and "
+                "not characters, in the formatted messages before it and up to it.",
+                broken=lambda yours, right, *_: labelled_places(yours),
             ),
         ],
     ),

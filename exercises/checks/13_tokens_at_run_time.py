@@ -7,7 +7,7 @@ import re
 from os.path import commonprefix
 from statistics import mean
 
-from minbpe_course.checking import Code, Mistake, Pencil, plain
+from minbpe_course.checking import Code, Mistake, Pencil, Rule, plain
 
 OLD_ROWS = {"cat": [1, -3], "dog": [-2, -1], "fish": [-2, -5]}
 LAST_LAYER = [1, 2]
@@ -193,6 +193,10 @@ def dead_end_cases():
         yield strings(5, 3), choices, choices[0][: rng.randint(0, 2)]
 
 
+def fitting(choices, text):
+    return [choice for choice in choices if choice.startswith(text)]
+
+
 EXERCISES = [
     Pencil(
         id="13-new-row",
@@ -222,6 +226,19 @@ EXERCISES = [
                 "With a row of zeros, compare all four logits, and mind that the old ones are negative.",
                 like=with_new_row() | {"likeliest with zeros": "dog"},
                 when=lambda yours: yours["likeliest with zeros"] == "dog",
+            ),
+            Mistake(
+                "the mean of the wrong numbers",
+                "The mean row has a mean for each column. Multiply it by the forward pass's "
+                "numbers, one by one, and add.",
+                like={"logit with the mean": -4},
+                when=lambda yours: yours["logit with the mean"] in (-2, -4, -6, -5.25),
+            ),
+            Mistake(
+                "the new token taken to win",
+                "Work out the logits of all three old tokens, and compare the new one with those.",
+                like={"likeliest with the mean": "bird"},
+                when=lambda yours: yours["likeliest with the mean"] in ("bird", "cat"),
             ),
         ],
     ),
@@ -272,6 +289,24 @@ EXERCISES = [
                 like=masked(may_end=lambda written: True),
                 when=lambda yours: "END" in yours["after 12:3"] + yours["after 12"],
             ),
+            Mistake(
+                "a token that goes too far",
+                "A token can start well and then break the pattern, or run past its end. Test all "
+                "of its characters.",
+                like={"after 12:3": ["1", "12"]},
+                when=lambda yours: any(
+                    could_match(text, t[0]) and not could_match(text, t)
+                    for label, text in TEXTS_SO_FAR.items()
+                    for t in yours[label]
+                ),
+            ),
+            Mistake(
+                "a token that fills only part of the pattern missed",
+                "A token need not finish a part of the pattern. It is allowed if the text could "
+                "still become a match.",
+                like={"nothing yet": ["12", "30"]},
+                when=lambda yours: "1" not in yours["nothing yet"],
+            ),
         ],
     ),
     Code(
@@ -310,10 +345,24 @@ EXERCISES = [
                 "Average each column by itself. With NumPy, that takes `axis=0`.",
                 like=lambda embeddings, merges: list(map(mean, merged_rows(embeddings, merges))),
             ),
-            Mistake(
-                "the old rows returned too",
-                "Return only the new rows, one for each merge.",
-                like=lambda embeddings, merges: [*embeddings, *merged_rows(embeddings, merges)],
+        ],
+        rules=[
+            Rule(
+                "not one row for each merge",
+                "Return the new rows alone, one for each merge.",
+                broken=lambda yours, right, *_: len(yours) != len(right),
+            ),
+            Rule(
+                "a row of the wrong width",
+                "A new row has as many numbers as an old one. Average each column by itself, which "
+                "in NumPy takes `axis=0`.",
+                broken=lambda yours, right, *_: len(yours[0]) != len(right[0]),
+            ),
+            Rule(
+                "a merge of a new token",
+                "Here a merge uses the id of an earlier merge. Follow such an id all the way down "
+                "to its old tokens, and count each as often as it occurs.",
+                on=lambda embeddings, merges: max(map(max, merges)) >= len(embeddings),
             ),
         ],
     ),
@@ -352,6 +401,32 @@ EXERCISES = [
                 like=lambda requests: [len(r) - n for r, n in zip(requests, computed(requests))],
             ),
         ],
+        rules=[
+            Rule(
+                "a request that is wholly in the cache",
+                "Here a whole request is in the cache, as an earlier request or as the start of "
+                "one. It costs 0: the shared start can be as long as the shorter of the two.",
+                on=lambda requests: 0 in computed(requests),
+            ),
+            Rule(
+                "ids of several digits",
+                "Here ids would run together if they were joined into text. Compare the ids themselves.",
+                on=lambda requests: max(map(max, requests)) > 9,
+            ),
+            Rule(
+                "too much reused",
+                "You reuse more than the cache has. Only a start that is shared with one earlier "
+                "request counts, up to the first id that differs. Parts of different requests "
+                "don't add up, and a request is cached after it is served.",
+                broken=lambda yours, right, _: len(yours) == len(right) and yours < right,
+            ),
+            Rule(
+                "too little reused",
+                "An earlier request shares a longer start than you reuse. Compare with all of "
+                "them, each up to its last id, and keep the longest match.",
+                broken=lambda yours, right, _: len(yours) == len(right) and yours > right,
+            ),
+        ],
     ),
     Code(
         id="13-dead-ends",
@@ -373,19 +448,9 @@ EXERCISES = [
         ],
         mistakes=[
             Mistake(
-                "dead ends allowed",
-                "This token fits the start of a choice, but the vocabulary can't spell the rest.",
-                like=lambda *case: safe(*case, lambda rest, vocab: True),
-            ),
-            Mistake(
                 "looks only one token ahead",
                 "Another token can follow this one, but the dead end comes later. Go on to the end.",
                 like=lambda *case: safe(*case, can_start),
-            ),
-            Mistake(
-                "finished with one token at most",
-                "The rest of a choice may take any number of tokens.",
-                like=lambda *case: safe(*case, lambda rest, vocab: rest in ["", *vocab]),
             ),
             Mistake(
                 "only the longest match tried",
@@ -396,6 +461,48 @@ EXERCISES = [
                 "the text so far ignored",
                 "Each token is added to `written`, so it need not be the start of a choice.",
                 like=lambda vocab, choices, written: safe(vocab, choices, ""),
+            ),
+        ],
+        rules=[
+            Rule(
+                "a token listed twice",
+                "List each safe token once, however many choices it leads to.",
+                broken=lambda yours, *_: len(set(yours)) < len(yours),
+            ),
+            Rule(
+                "a token that fits no choice",
+                "With one of your tokens, the text is not the start of any choice. All of "
+                "`written`, and then the token, must match from the choice's first character.",
+                broken=lambda yours, right, vocab, choices, written: any(
+                    not fitting(choices, written + token) for token in yours
+                ),
+            ),
+            Rule(
+                "a dead end allowed",
+                "One of your tokens fits the start of a choice, but whole tokens of `vocab` can't "
+                "spell exactly the rest of it.",
+                broken=lambda yours, right, *_: set(yours) - set(right),
+            ),
+            Rule(
+                "a token that finishes a choice missed",
+                "A token after which the text is a whole choice is safe, with nothing more to add.",
+                broken=lambda yours, right, vocab, choices, written: any(
+                    written + token in choices for token in set(right) - set(yours)
+                ),
+            ),
+            Rule(
+                "a token that fits several choices",
+                "Here a token fits the start of several choices. It is safe if any one of them can "
+                "be finished, so try them all.",
+                on=lambda vocab, choices, written: any(
+                    len(fitting(choices, written + token)) > 1 for token in vocab
+                ),
+            ),
+            Rule(
+                "a way to finish missed",
+                "A token that you leave out is safe. The rest of a choice may take any number of "
+                "tokens, the same one again, and not always the longest.",
+                broken=lambda yours, right, *_: set(yours) < set(right),
             ),
         ],
     ),

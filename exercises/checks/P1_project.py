@@ -12,7 +12,7 @@ from itertools import accumulate, islice, pairwise
 import regex
 
 from minbpe import bpe, bytelevel, corpora
-from minbpe_course.checking import Code, Exercise, Mistake, Verdict, calling, plain
+from minbpe_course.checking import Code, Exercise, Mistake, Rule, Verdict, calling, plain
 from minbpe_course.checking.exercise import MAX_STEPS
 from minbpe_course.checking.judge import judge
 from minbpe_course.practice import wrong_cuts
@@ -113,6 +113,7 @@ def training_cases():
     yield from [("", 300, []), ("a", 300, []), ("ab", 256, []), ("abc", 258, [END])]
     yield from [("aaa bb bb", 257, []), ("aaaa bc bc", 260, []), (f"a{END}b", 300, [END])]
     yield from [("abababa", 300, []), ("ba ba ab", 257, []), ("é a", 257, [])]
+    yield from [(" abc" * n + " xy" * (n - 1), 261, []) for n in (2, 3)]
     yield from [(f"a{END} b{END}!", 264, specials) for specials in SPECIALS[2:]]
     for extra, (text, specials) in enumerate(texts(2, 24)):
         yield text, 256 + len(specials) + extra % 6 + 1, specials
@@ -182,6 +183,70 @@ TRAINING_MISTAKES = [
 ]
 
 
+def counts_at_first_difference(yours, right, text, vocab_size, special_tokens):
+    """The true counts of your merge and of the right one, where they first differ."""
+    words = Counter(tuple(as_characters(c.encode())) for c in ordinary(text, special_tokens))
+    for pairs in zip(yours, right):
+        your_pair, pair = (tuple(map(as_characters, halves)) for halves in pairs)
+        if your_pair != pair:
+            return [bpe.count_pairs(words)[either] for either in (your_pair, pair)]
+        words = {bpe.merge(word, pair): n for word, n in words.items()}
+    return []
+
+
+TRAINING_RULES = [
+    Rule(
+        "a special token in the text",
+        "Here the text has a special token. Cut there and leave it out: its bytes make no "
+        "pairs, and neither do the chunks on its two sides.",
+        on=lambda text, size, specials: any(special in text for special in specials),
+    ),
+    Rule(
+        "stopped too soon",
+        "Your merges are right so far. Go on until the ids make `vocab_size`, or no pair "
+        "at all is left. A pair that occurs once still merges, and so does one that an "
+        "earlier merge has made.",
+        broken=lambda yours, right, *_: yours == right[: len(yours)],
+    ),
+    Rule(
+        "too many merges",
+        "Stop when the 256 bytes, the merges and the special tokens make `vocab_size` ids, "
+        "or when no pair is left.",
+        broken=lambda yours, right, *_: yours[: len(right)] == right,
+    ),
+    Rule(
+        "another of the tied pairs",
+        "Your first wrong merge ties with the right one. Of tied pairs take the smallest, "
+        "as two tuples of `bytes` compare, and not by ids. If you do, then the right pair "
+        "is missing from your counts or too low there: see that an earlier merge updates "
+        "every chunk that holds its pair.",
+        broken=lambda *case: len(set(counts_at_first_difference(*case))) == 1,
+    ),
+    Rule(
+        "a pair that is not there",
+        "Your first wrong merge is of a pair that no chunk holds by then. Pairs are of "
+        "single bytes at first, lie inside one chunk, leave out the special tokens, and go "
+        "when a merge takes one of their halves.",
+        broken=lambda *case: counts_at_first_difference(*case)[0] == 0,
+    ),
+    Rule(
+        "counts that go wrong after a merge",
+        "Your first merge is right, but a later one is not the most frequent pair. After a "
+        "merge, every pair that goes or comes changes its count by its chunk's frequency, "
+        "at each position.",
+        broken=lambda yours, right, *case: (
+            yours[0] == right[0] and counts_at_first_difference(yours, right, *case)
+        ),
+    ),
+    Rule(
+        "not the most frequent pair",
+        "Your first merge has a lower count than the right one. A pair counts at every "
+        "position, even where it overlaps itself, for each time that its chunk occurs.",
+        broken=counts_at_first_difference,
+    ),
+]
+
+
 def timed(trainer, text):
     """The processor's time is used, since other programs add little to it."""
     started = time.process_time()
@@ -203,7 +268,10 @@ def speed_test(answer):
             advice = f"It is right on small inputs, but {call} raised `{error!r}`."
             return Mistake("fails on a longer text", advice)
         if yours != expected:
-            advice = f"It is right on small inputs. Compare {call} with what your `train` gives."
+            advice = f"It is right on small inputs, but not on {call}."
+            for rule in TRAINING_RULES:
+                if calling.holds(rule.broken, yours, expected, text, TIMED_VOCAB_SIZE, []):
+                    return Mistake(rule.name, f"{advice} {rule.advice}")
             return Mistake("other merges on a longer text", advice)
         if textbook_seconds >= TIMES_AS_FAST * your_seconds:
             return None
@@ -289,11 +357,11 @@ def last_item_held(blocks, merges, special_tokens):
     return ids + encoded(held, merges, special_tokens)
 
 
-def cut_at_the_last_space(blocks, merges, special_tokens):
+def cut_at(find_edge, blocks, merges, special_tokens):
     ids, held = [], ""
     for block in blocks:
         held += block
-        edge = max(held.rfind(" "), 0)
+        edge = max(find_edge(held), 0)
         ids += encoded(held[:edge], merges, special_tokens)
         held = held[edge:]
     return ids + encoded(held, merges, special_tokens)
@@ -378,6 +446,7 @@ PROBES = [
     "aaa bab",
     *UNSORTED,
 ]
+SWITCHES = ["single_word", "lstrip", "rstrip", "normalized"]
 FILE_FAULTS = [
     (
         lambda file, merges, specials: not file.get("pre_tokenizer"),
@@ -422,6 +491,25 @@ FILE_FAULTS = [
     (
         lambda file, merges, specials: not file.get("decoder"),
         Mistake("no decoder", "Without one, the library gives back stand-ins instead of text."),
+    ),
+    (
+        lambda file, merges, specials: (
+            [pair.split() if isinstance(pair, str) else pair for pair in file["model"]["merges"]]
+            != [[*map(bytelevel.spell, pair)] for pair in merges]
+        ),
+        Mistake(
+            "merges written another way",
+            "`merges` lists the merges in order, each as a list of its two halves in stand-ins.",
+        ),
+    ),
+    (
+        lambda file, merges, specials: any(
+            token[switch] for token in file["added_tokens"] for switch in SWITCHES
+        ),
+        Mistake(
+            "a special token's switch left on",
+            "`single_word`, `lstrip`, `rstrip` and `normalized` are all false.",
+        ),
     ),
 ]
 
@@ -469,9 +557,13 @@ class Saving(Exercise):
             return Verdict(self, "wrong", "It did not finish.", cause="endless")
         if isinstance(saved, BaseException):
             advice = f"It stopped at `{trial.line}` with `{saved!r}`."
+            if isinstance(saved, TypeError) and "bytes" in str(saved):
+                advice += " JSON can't hold bytes, so write each byte of a token as its stand-in."
             return Verdict(self, "wrong", advice, cause="error")
         if not isinstance(saved, str):
-            return Verdict(self, "wrong", "Return the file's text, as `json.dumps` gives it.")
+            return Verdict(
+                self, "wrong", "Return the file's text, as `json.dumps` gives it.", "not a string"
+            )
         if not (difference := what_the_library_gets_wrong(saved, merges, specials)):
             return None
         file = calling.tidied(saved, json.loads)
@@ -504,11 +596,6 @@ EXERCISES = [
                 like=lambda text, specials: chunks(text),
             ),
             Mistake(
-                "special tokens dropped",
-                "Each special token is an item of the list, so that the items join up to the text.",
-                like=ordinary,
-            ),
-            Mistake(
                 "the shorter special token taken",
                 "One special token may start with another. Try the longer first, whatever their "
                 "order in the list.",
@@ -523,6 +610,49 @@ EXERCISES = [
                 "the stretches left whole",
                 "Cut the text between the special tokens into chunks, with the split pattern.",
                 like=lambda text, specials: items(text, specials, cut=lambda s: [s] if s else []),
+            ),
+        ],
+        rules=[
+            Rule(
+                "no special tokens",
+                "Here the list of special tokens is empty. A pattern made of none matches "
+                "everywhere, so cut with the split pattern alone.",
+                on=lambda text, specials: not specials,
+            ),
+            Rule(
+                "an empty item",
+                "No item is empty. `regex.split` gives an empty stretch beside a special token, "
+                "and that has no chunks.",
+                broken=lambda yours, *_: "" in yours,
+            ),
+            Rule(
+                "text lost or doubled",
+                "The items must join up to the text, with each special token and the stretch after "
+                "the last one.",
+                broken=lambda yours, right, text, _: "".join(yours) != text,
+            ),
+            Rule(
+                "special tokens that overlap",
+                "Here two special tokens overlap in the text. Take the one that starts first, and "
+                "of two that start at one place, the longer.",
+                on=lambda text, specials: any(
+                    special in text and special not in items(text, specials) for special in specials
+                ),
+            ),
+            Rule(
+                "a special token cut up",
+                "A special token is not an item of your list. Find every occurrence first, and run "
+                "the split pattern only on the stretches between them, or a chunk can swallow its "
+                "start.",
+                broken=lambda yours, right, text, specials: any(
+                    yours.count(s) < right.count(s) for s in specials
+                ),
+            ),
+            Rule(
+                "a stretch cut another way",
+                "Cut each stretch with `regex.findall(GPT2, stretch)`, as if it stood alone, and "
+                "with its white space.",
+                broken=lambda yours, right, text, _: "".join(yours) == text,
             ),
         ],
     ),
@@ -542,6 +672,7 @@ EXERCISES = [
             "count, and then take `min` of the pairs that have it.",
         ],
         mistakes=TRAINING_MISTAKES,
+        rules=TRAINING_RULES,
     ),
     Code(
         id="P1-encode",
@@ -584,6 +715,32 @@ EXERCISES = [
                 like=functools.partial(encoded, merge=wrong_cuts.letters_only),
             ),
         ],
+        rules=[
+            Rule(
+                "a special token's id",
+                "Here the text has a special token. Its id is 256, plus the number of merges, plus "
+                "its place in `special_tokens` as that list was given.",
+                on=lambda text, merges, specials: any(special in text for special in specials),
+            ),
+            Rule(
+                "ids that spell another text",
+                "Your ids do not spell the text. Start from each chunk's UTF-8 bytes, whose ids "
+                "are their values. `merges[i]` makes the id `256 + i`.",
+                broken=lambda yours, right, text, *rest: decoded(yours, *rest) != text,
+            ),
+            Rule(
+                "a merge left undone",
+                "Your ids spell the text, but some should have merged. Go on, at every place in "
+                "the chunk, until no pair has a rank.",
+                broken=lambda yours, right, *_: len(yours) > len(right),
+            ),
+            Rule(
+                "other merges made",
+                "Your ids spell the text, but with other tokens. Inside each chunk alone, merge "
+                "the pair with the lowest rank first, from left to right.",
+                broken=lambda yours, right, text, *rest: decoded(yours, *rest) == text,
+            ),
+        ],
     ),
     Code(
         id="P1-decode",
@@ -611,14 +768,41 @@ EXERCISES = [
                 when=lambda yours, *given: isinstance(yours, UnicodeDecodeError),
             ),
             Mistake(
-                "broken bytes dropped",
-                "Bytes that are not valid UTF-8 should leave a `�`, so that the loss can be seen.",
-                like=functools.partial(decoded, errors="ignore"),
-            ),
-            Mistake(
                 "special tokens left out",
                 "A special id gives its token's spelling.",
                 like=lambda ids, merges, specials: decoded(ids, merges, [""] * len(specials)),
+            ),
+            Mistake(
+                "special tokens numbered before the merges",
+                "The merges' tokens have the ids from 256 on, and the special tokens come after them.",
+                like=lambda ids, merges, specials: decoded(
+                    ids, [(s.encode(),) for s in specials] + merges, []
+                ),
+            ),
+        ],
+        rules=[
+            Rule(
+                "a special id",
+                "Here an id is a special token's. Those come after the 256 bytes and the merges, "
+                "in the order of their list, and give their spelling.",
+                on=lambda ids, merges, _: max(ids) >= 256 + len(merges),
+            ),
+            Rule(
+                "a merge's id",
+                "Here an id is a merge's. `merges[i]` makes the id `256 + i`, whose bytes are its "
+                "two halves joined.",
+                on=lambda ids, merges, _: any(256 <= i < 256 + len(merges) for i in ids),
+            ),
+            Rule(
+                "bytes from 128 on",
+                "Here a byte is only part of a character. The id `n` is `bytes([n])`. Join all the "
+                'bytes, and decode once as UTF-8, with `errors="replace"`.',
+                on=lambda *case: not decoded(*case).isascii(),
+            ),
+            Rule(
+                "broken bytes dropped",
+                'Bytes that are not valid UTF-8 should leave a `�`. Decode with `errors="replace"`.',
+                broken=lambda yours, right, *_: yours == right.replace("\ufffd", ""),
             ),
         ],
     ),
@@ -652,15 +836,45 @@ EXERCISES = [
                 like=last_item_held,
             ),
             Mistake(
-                "the end of the text left out",
-                "After the last block, encode what you were still holding back.",
-                like=lambda *given: streamed(*given)[:-1],
-                when=lambda yours, *given: yours == streamed(*given)[: len(yours)],
-            ),
-            Mistake(
                 "a run of white space cut",
                 "How a run of white space is cut depends on what follows it. Hold back all of it.",
-                like=cut_at_the_last_space,
+                like=functools.partial(cut_at, lambda held: held.rfind(" ")),
+            ),
+            Mistake(
+                "cut after white space",
+                "A space belongs to the chunk of the word that follows it. Cut where white space "
+                "begins, and hold all of it back.",
+                like=functools.partial(cut_at, lambda held: max(map(held.rfind, " \n\t")) + 1),
+            ),
+        ],
+        rules=[
+            Rule(
+                "an empty block",
+                "Here a block is empty. That is not the end of the text, and it has no last "
+                "character or chunk.",
+                on=lambda blocks, *_: "" in blocks,
+            ),
+            Rule(
+                "text lost or doubled",
+                "Your ids do not spell the whole text. Keep exactly what you have not yet encoded, "
+                "white space included, and encode that after the last block.",
+                broken=lambda yours, right, blocks, *rest: decoded(yours, *rest) != "".join(blocks),
+            ),
+            Rule(
+                "a special token cut",
+                "A special token that lies across blocks came out as text, or as a shorter one. "
+                "Hold back all that could still become part of one.",
+                broken=lambda yours, right, blocks, merges, _: (
+                    [i for i in yours if i >= 256 + len(merges)]
+                    != [i for i in right if i >= 256 + len(merges)]
+                ),
+            ),
+            Rule(
+                "cut where a chunk may go on",
+                "Your ids spell the text, but you cut it where what follows still changes a chunk. "
+                "A space belongs to the word after it, and a run of white space is cut by what "
+                "comes next, so cut only where white space begins.",
+                broken=lambda yours, right, blocks, *rest: decoded(yours, *rest) == "".join(blocks),
             ),
         ],
     ),
@@ -695,5 +909,6 @@ EXERCISES = [
             "and use `max` on the counts alone before you look at ties.",
         ],
         mistakes=TRAINING_MISTAKES,
+        rules=TRAINING_RULES,
     ),
 ]

@@ -4,7 +4,7 @@ import random
 from itertools import chain, pairwise
 
 from minbpe import bpe
-from minbpe_course.checking import Code, Mistake
+from minbpe_course.checking import Code, Mistake, Rule
 from minbpe_course.practice import bugs
 from minbpe_course.practice.sets import find_the_bug, pencil_problem
 
@@ -13,19 +13,20 @@ def uses(program, pair):
     return len(program) - len(bpe.merge(tuple(program), pair))
 
 
-def macro(programs, uses=uses, choose=min):
+def macro(programs, uses=uses):
     pairs = dict.fromkeys(pair for program in programs for pair in pairwise(program))
     saved = {pair: sum(uses(program, pair) for program in programs) for pair in pairs}
     if not saved:
         return None
     top = max(saved.values())
-    return choose([pair for pair in saved if saved[pair] == top]), top
+    return min(pair for pair in saved if saved[pair] == top), top
 
 
 def macro_cases():
     yield from [([],), ([[]],), ([["up"]],), ([["up"], ["go"]],), ([["up", "go"]],)]
     yield ([["up"] * 4 + ["go"], ["go", "on"], ["go", "on"], ["go", "on"]],)
     yield ([["go", "on"], ["goo", "n"], ["goo", "n"]],)
+    yield ([["go", "on"], ["ago", "only"]],)  # one command is part of another
     rng = random.Random(1)
     for _ in range(60):
         lengths = [rng.randint(0, 7) for _ in range(rng.randint(1, 3))]
@@ -153,15 +154,41 @@ EXERCISES = [
                 "The last command of one program is no neighbour of the first of the next.",
                 like=lambda programs: macro([list(chain(*programs))]),
             ),
-            Mistake(
-                "ties given to the pair seen first",
-                "Of the pairs that save most, take the one that sorts first.",
-                like=lambda programs: macro(programs, choose=lambda tied: tied[0]),
+        ],
+        rules=[
+            Rule(
+                "no pair at all",
+                "Here no program has two commands, so the answer is `None`. Commands of different "
+                "programs make no pair.",
+                on=lambda programs: macro(programs) is None,
             ),
-            Mistake(
-                "ties given to the pair that sorts last",
-                "`max` over (saving, pair) takes the greatest pair. This exercise wants the smallest.",
-                like=lambda programs: macro(programs, choose=max),
+            Rule(
+                "one command inside another",
+                "Here a command's name is part of another's. Compare whole commands, and not "
+                "joined text.",
+                on=lambda programs: {"goo", "ago"} & set(chain(*programs)),
+            ),
+            Rule(
+                "a tie between pairs",
+                "Your pair saves as many as the right one. Of those, take the one that sorts first.",
+                broken=lambda yours, right, programs: (
+                    yours[1] == right[1] == sum(uses(p, tuple(yours[0])) for p in programs)
+                ),
+            ),
+            Rule(
+                "a run of equal commands",
+                "Here equal commands stand in a row, so their pair overlaps itself. Count each "
+                "pair's uses by itself, from the left: three in a row give one use, and four give "
+                "two.",
+                on=lambda programs: any(
+                    a == b for program in programs for a, b in pairwise(pairwise(program))
+                ),
+            ),
+            Rule(
+                "the saving miscounted",
+                "Your pair is right. Each use of the macro saves one command, and the uses in all "
+                "the programs are added up.",
+                broken=lambda yours, right, _: yours[0] == right[0],
             ),
         ],
     ),
@@ -178,11 +205,6 @@ EXERCISES = [
             "Go through the merges in order, and keep a set of the tokens that can still be made.",
         ],
         mistakes=[
-            Mistake(
-                "merges that need the token kept",
-                "A merge that has the banned token as a half can no longer happen.",
-                like=lambda merges, banned: [m for m in merges if "".join(m) != banned],
-            ),
             Mistake(
                 "only one generation removed",
                 "When a merge goes, its own token may go too, and so may the merges that need that.",
@@ -204,6 +226,27 @@ EXERCISES = [
                 "Only the banned token may not be made. Any other merge stays if both its halves "
                 "can be made, even when another merge for the same token has gone.",
                 like=lost_for_good,
+            ),
+        ],
+        rules=[
+            Rule(
+                "the banned token still made",
+                "Every merge whose halves join up to the banned token goes, and there may be two.",
+                broken=lambda yours, right, merges, banned: banned in map("".join, yours),
+            ),
+            Rule(
+                "a merge that can no longer happen",
+                "A merge that you keep has a half that is neither a single character nor made by "
+                "an earlier merge that stays. A later merge, or one that has gone, does not count.",
+                broken=lambda yours, right, *_: any(
+                    pair not in right for pair in yours if isinstance(pair, list)
+                ),
+            ),
+            Rule(
+                "a merge removed that can stay",
+                "A merge that you drop does not make the banned token, and each of its halves is a "
+                "single character or is made by some earlier merge that stays.",
+                broken=lambda yours, right, *_: any(pair not in yours for pair in right),
             ),
         ],
     ),
@@ -234,16 +277,41 @@ EXERCISES = [
                 like=lambda tokens: tokens[:-1],
             ),
             Mistake(
-                "an empty token kept",
-                "Drop a token that has lost all its bytes.",
-                like=with_empty_tokens,
-            ),
-            Mistake(
                 "part of a character decoded",
                 "Some bytes that you decoded start or end inside a character. Only all the tokens "
                 "together are sure to be valid UTF-8.",
                 like=lambda tokens: after_backspace([token.decode().encode() for token in tokens]),
                 when=lambda yours, tokens: isinstance(yours, UnicodeDecodeError),
+            ),
+        ],
+        rules=[
+            Rule(
+                "an empty token kept",
+                "Drop a token that has lost all its bytes.",
+                broken=lambda yours, *_: b"" in yours,
+            ),
+            Rule(
+                "bytes moved to other tokens",
+                "You keep the right bytes, but each must stay in its own token. Take bytes off the "
+                "end, and join or cut nothing else.",
+                broken=lambda yours, right, _: b"".join(yours) == b"".join(right),
+            ),
+            Rule(
+                "a character of four bytes",
+                "Here the last character takes four bytes, and all of them must go.",
+                on=lambda tokens: ord(b"".join(tokens).decode()[-1]) > 0xFFFF,
+            ),
+            Rule(
+                "a last character in several tokens",
+                "Here the last character's bytes lie in more than one token. Go on taking bytes "
+                "from the token before, until all of them are gone.",
+                on=lambda tokens: len(tokens[-1]) < len(b"".join(tokens).decode()[-1].encode()),
+            ),
+            Rule(
+                "a last character of several bytes",
+                "Here the last character takes several bytes. Its first is `C0` or more, and the "
+                "rest are from `80` to `BF`. All of them must go, and no others.",
+                on=lambda tokens: tokens[-1][-1] >= 0x80,
             ),
         ],
     ),

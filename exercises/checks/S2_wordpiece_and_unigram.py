@@ -6,7 +6,7 @@ import random
 from itertools import accumulate, product
 
 from minbpe import lattice, wordpiece
-from minbpe_course.checking import Code, Mistake
+from minbpe_course.checking import Code, Mistake, Rule
 from minbpe_course.practice import bugs, wrong_cuts
 from minbpe_course.practice.sets import find_the_bug, pencil_problem
 
@@ -144,6 +144,27 @@ def hyphen_cases():
     yield LONG_WORD, dict(zip(LONG_PIECES, [0.25, 0.25, 0.125, 0.125, 0.125, 0.125])), 3
 
 
+def stepping_over_the_mark(word, vocab):
+    pieces = []
+    while word:
+        mark = "##" if pieces else ""
+        fitting = [mark + start for start in accumulate(word) if mark + start in vocab]
+        if not fitting:
+            return ["[UNK]"]
+        pieces.append(fitting[-1])
+        word = word[len(fitting[-1]) :]
+    return pieces
+
+
+def misplaces_the_mark(pieces, vocab):
+    marked = [piece.endswith("@@") for piece in pieces]
+    return marked[-1] or not all(marked[:-1]) or not vocab.issuperset(pieces)
+
+
+def spelled(pieces):
+    return "".join(pieces).replace("@@", "")
+
+
 EXERCISES = [
     pencil_problem(
         "S2", "longest-match", 2, "Try the whole word, and drop letters from its end until it fits."
@@ -204,6 +225,39 @@ EXERCISES = [
                 "Return the pieces as the vocabulary spells them, with their `@@`.",
                 like=lambda word, vocab: [p.removesuffix("@@") for p in mirrored(word, vocab)],
             ),
+            Mistake(
+                "the @@ counted as letters",
+                "`@@` is not in the word. After `b@@`, move back by one letter and not by three.",
+                like=lambda word, vocab: mirrored(word, vocab, stepping_over_the_mark),
+            ),
+        ],
+        rules=[
+            Rule(
+                "the @@ in the wrong places",
+                "The piece that ends the word has no `@@`, and every other has it at its end, both "
+                "when you look it up and when you return it.",
+                broken=lambda yours, right, word, vocab: (
+                    spelled(yours) == word and misplaces_the_mark(yours, vocab)
+                ),
+            ),
+            Rule(
+                "a gap not made unknown",
+                "Going from the end, this word comes to a place where no piece matches. Then the "
+                'result is `["[UNK]"]` alone: nothing is skipped, kept or tried again.',
+                broken=lambda yours, right, *_: right == ["[UNK]"],
+            ),
+            Rule(
+                "unknown although it can be spelled",
+                "This word can be cut. Try every ending of what is left, from all of it down to "
+                "one letter, with `@@` except for the word's last piece.",
+                broken=lambda yours, *_: yours == ["[UNK]"],
+            ),
+            Rule(
+                "not the longest ending",
+                "Your pieces spell the word, but from its end, the longest piece that fits must be "
+                "taken each time.",
+                broken=lambda yours, right, word, vocab: spelled(yours) == word,
+            ),
         ],
     ),
     Code(
@@ -254,6 +308,35 @@ EXERCISES = [
                 like=one_winner_each,
             ),
         ],
+        rules=[
+            Rule(
+                "no segmentation that fits",
+                "Here the word can't be spelled in `limit` pieces or fewer. Return `None` itself, "
+                "and not a score or the number that stands for none in your table.",
+                broken=lambda yours, right, *_: right is None,
+            ),
+            Rule(
+                "a score of 0",
+                "Here the best score is 0, which counts as false. Ask for `None` itself.",
+                on=lambda word, log_probs, limit: 0 in log_probs.values(),
+            ),
+            Rule(
+                "a limit that rules out the best cut",
+                "Here the best cut of all has too many pieces. The best way to or from a place "
+                "depends on the pieces used, so keep or remember a score for each place and each "
+                "number of pieces.",
+                on=lambda word, log_probs, limit: best_if_it_fits(word, log_probs, limit) is None,
+            ),
+            Rule(
+                "a limit with room to spare",
+                "Here the best cut has fewer pieces than the limit. Take the best over every "
+                "number of pieces up to `limit`.",
+                on=lambda word, log_probs, limit: (
+                    best_of(word, log_probs, lambda n: n < limit)
+                    == best_of(word, log_probs, lambda n: n <= limit)
+                ),
+            ),
+        ],
     ),
     Code(
         id="S2-hyphen",
@@ -290,6 +373,41 @@ EXERCISES = [
                 "every cut given the same share",
                 "Weigh each segmentation by its probability, instead of counting them.",
                 like=lambda word, probs, place: share_through(word, dict.fromkeys(probs, 1), place),
+            ),
+            Mistake(
+                "the chance of no cut",
+                "That is the share of the segmentations with a piece across the place. Give that "
+                "of the others.",
+                like=lambda *case: 1 - share_through(*case),
+            ),
+        ],
+        rules=[
+            Rule(
+                "a very small total",
+                "This word is long, so its totals are tiny. Divide them as they are, with no "
+                "rounding and nothing added.",
+                on=lambda word, *_: word == LONG_WORD,
+            ),
+            Rule(
+                "a piece of three letters or more",
+                "Here a piece of three letters or more fits in the word. The totals must take in "
+                "the pieces of every length, all along the word.",
+                on=lambda word, probs, place: any(
+                    len(piece) > 2 and piece in word for piece in probs
+                ),
+            ),
+            Rule(
+                "not a chance",
+                "A chance is at most 1. Multiply the total for `word[:place]` by that for "
+                "`word[place:]`, and divide by that for the whole word.",
+                broken=lambda yours, *_: yours > 1 + 1e-9,
+            ),
+            Rule(
+                "letters beyond those at the cut",
+                "Here the word goes on beyond the two letters at the cut. Multiply the total over "
+                "all cuts of `word[:place]` by that of `word[place:]`, and divide by that of the "
+                "whole word.",
+                on=lambda word, *_: len(word) > 2,
             ),
         ],
     ),

@@ -4,7 +4,7 @@ import math
 import random
 from dataclasses import dataclass
 
-from minbpe_course.checking import Code, Mistake
+from minbpe_course.checking import Code, Mistake, Rule
 from minbpe_course.practice import bugs
 from minbpe_course.practice.sets import find_the_bug, pencil_problem
 
@@ -28,13 +28,6 @@ def packed(documents, width, end_id, keep=len):
 def masked_by_id(documents, width, end_id):
     rows, _ = packed(documents, width, end_id)
     return rows, [[int(token != end_id) for token in row] for row in rows]
-
-
-def with_a_spare_row(documents, width, end_id):
-    rows, mask = packed(documents, width, end_id)
-    if all(map(all, mask)):
-        return [*rows, [end_id] * width], [*mask, [0] * width]
-    return rows, mask
 
 
 def padded_with_zeros(documents, width, end_id):
@@ -108,15 +101,10 @@ def continuations(probs, typed):
     }
 
 
-def letter_shares(probs, typed, combine=sum, whole=None):
+def letter_shares(probs, typed, combine=sum):
     rests = continuations(probs, typed)
     letters = {rest[0]: combine([rests[r] for r in rests if r[0] == rest[0]]) for rest in rests}
-    return {letter: p / (whole or sum(letters.values())) for letter, p in letters.items()}
-
-
-def with_the_finished_token(probs, typed):
-    whole = sum(continuations(probs, typed).values()) + probs.get(typed, 0)
-    return letter_shares(probs, typed, whole=whole)
+    return {letter: p / sum(letters.values()) for letter, p in letters.items()}
 
 
 def keyboard_cases():
@@ -188,14 +176,42 @@ EXERCISES = [
                 ),
             ),
             Mistake(
-                "a row of nothing but padding",
-                "When the ids fill their rows exactly, there is nothing to pad.",
-                like=with_a_spare_row,
-            ),
-            Mistake(
                 "padded with zeros",
                 "The rows are padded with `end_id`, which need not be 0.",
                 like=padded_with_zeros,
+            ),
+        ],
+        rules=[
+            Rule(
+                "an empty document",
+                "Here a document is empty. It still gets its `end_id`.",
+                on=lambda documents, *_: [] in documents,
+            ),
+            Rule(
+                "a row of another width",
+                "Every row has `width` ids, and so has its mask. Join everything first, cut it "
+                "into rows, and pad the last of them.",
+                broken=lambda yours, right, documents, width, _: any(
+                    len(row) != width for part in yours for row in part
+                ),
+            ),
+            Rule(
+                "ids that fill their rows exactly",
+                "Here the ids fill their rows exactly, so there is no padding, and the last mask "
+                "is all 1.",
+                on=lambda *case: all(map(all, packed(*case)[1])),
+            ),
+            Rule(
+                "a wrong mask",
+                "Your rows are right. The mask has a 1 for every id of the joined list, with each "
+                "document's `end_id`, and a 0 only for the padding.",
+                broken=lambda yours, right, *_: yours[0] == right[0],
+            ),
+            Rule(
+                "more than one document",
+                "Here there are several documents. Each is followed by one `end_id`, and the next "
+                "goes straight on in the same row.",
+                on=lambda documents, *_: len(documents) > 1,
             ),
         ],
     ),
@@ -254,6 +270,58 @@ EXERCISES = [
                 like=with_gaps,
                 when=has_a_gap,
             ),
+            Mistake(
+                "the template counted once",
+                "The 3 tokens of the template are added for each message, and not once for the chat.",
+                like=lambda messages, tok, window, reply: fitted(
+                    messages, tok.encode, window - reply - TEMPLATE, template=0
+                ),
+            ),
+        ],
+        rules=[
+            Rule(
+                "the newest message does not fit",
+                "Here the instructions and the newest message do not fit together, each with 3 "
+                "tokens more and with room for the reply. Then the answer is `None`.",
+                broken=lambda yours, right, *_: right is None,
+            ),
+            Rule(
+                "the instructions sent twice",
+                "The first message stays in any case, so leave it out when you go back through the "
+                "others.",
+                broken=lambda yours, right, messages, *_: len(yours) > len(messages),
+            ),
+            Rule(
+                "the messages out of order",
+                "These are the right messages. Send the instructions first, and the others from "
+                "the oldest to the newest.",
+                broken=lambda yours, right, *_: sorted(yours) == sorted(right),
+            ),
+            Rule(
+                "the instructions dropped",
+                "The first message always stays. Forget the oldest of the others.",
+                broken=lambda yours, right, *_: yours[0] != right[0],
+            ),
+            Rule(
+                "not the newest messages",
+                "Keep the newest messages, each one whole and with no gap. Go backwards, and stop "
+                "at the first that does not fit.",
+                broken=lambda yours, right, messages, *_: (
+                    yours[1:] != messages[len(messages) - len(yours) + 1 :]
+                ),
+            ),
+            Rule(
+                "too much kept",
+                "Your messages overflow the window. Each costs its tokens and 3 more, the "
+                "instructions too, and `reply` tokens stay free.",
+                broken=lambda yours, right, *_: len(yours) > len(right),
+            ),
+            Rule(
+                "too little kept",
+                "More fits than you keep. A message costs only its tokens and 3 more, `reply` is "
+                "taken off once, and an exact fit is allowed.",
+                broken=lambda yours, right, *_: len(yours or []) < len(right),
+            ),
         ],
     ),
     Code(
@@ -272,19 +340,9 @@ EXERCISES = [
         ],
         mistakes=[
             Mistake(
-                "probabilities not scaled up",
-                "Divide by the total of the tokens that go on, so that the result adds up to 1.",
-                like=lambda probs, typed: letter_shares(probs, typed, whole=1),
-            ),
-            Mistake(
                 "one token for each letter",
                 "Where several tokens go on with the same character, add their probabilities.",
                 like=lambda probs, typed: letter_shares(probs, typed, combine=lambda ps: ps[-1]),
-            ),
-            Mistake(
-                "the finished token counted",
-                "The token that equals `typed` does not go on, so leave it out of the total too.",
-                like=with_the_finished_token,
             ),
             Mistake(
                 "longer tokens left out",
@@ -299,6 +357,41 @@ EXERCISES = [
                 like=lambda probs, typed: letter_shares(
                     {token.strip(): p for token, p in probs.items()}, typed.strip()
                 ),
+            ),
+            Mistake(
+                "tokens counted instead of their probabilities",
+                "Each token adds its probability to its next character, and not 1.",
+                like=lambda probs, typed: letter_shares(dict.fromkeys(probs, 1), typed),
+            ),
+        ],
+        rules=[
+            Rule(
+                "a token that is finished",
+                "Here a token equals `typed`. It has no next character, so leave it out, also from "
+                "the total.",
+                on=lambda probs, typed: typed in probs,
+            ),
+            Rule(
+                "keys that are not single characters",
+                "A key is the one character that comes next, `token[len(typed)]`, and not all the "
+                "rest of the token.",
+                broken=lambda yours, *_: any(len(key) != 1 for key in {**yours}),
+            ),
+            Rule(
+                "other characters than can come next",
+                "A token counts only if it starts with all of `typed`, spaces and capitals "
+                "included. Its next character is `token[len(typed)]`.",
+                broken=lambda yours, right, *_: yours.keys() != right.keys(),
+            ),
+            Rule(
+                "shares that do not add up to 1",
+                "Divide by the total of just the tokens that go on from `typed`, worked out once.",
+                broken=lambda yours, *_: not math.isclose(sum(yours.values()), 1),
+            ),
+            Rule(
+                "tokens with the same next character",
+                "Here several tokens go on with the same character. Add up their probabilities.",
+                on=lambda *case: len(letter_shares(*case)) < len(continuations(*case)),
             ),
         ],
     ),

@@ -1,5 +1,15 @@
 """Judge an answer to an exercise, and say what is wrong with it."""
 
-from minbpe_course.checking.exercise import Code, Exercise, Mistake, Pencil, Verdict, Written, plain
+from minbpe_course.checking.exercise import (
+    Code,
+    Exercise,
+    Mistake,
+    Pencil,
+    Rule,
+    Verdict,
+    Written,
+    differ,
+    plain,
+)
 
-__all__ = ["Code", "Exercise", "Mistake", "Pencil", "Verdict", "Written", "plain"]
+__all__ = ["Code", "Exercise", "Mistake", "Pencil", "Rule", "Verdict", "Written", "differ", "plain"]

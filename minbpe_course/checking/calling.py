@@ -12,11 +12,13 @@ from types import CodeType, TracebackType
 from typing import Any
 
 from minbpe_course.checking.exercise import MAX_STEPS
+from minbpe_course.checking.showing import is_any_tokenizer
 from minbpe_course.checking.watching import OverTime as OverTime
 from minbpe_course.checking.watching import Watch, library_of
 
 WALL_SECONDS = 10.0  # for a loop that waits instead of computing
 MAX_PRINTED = 600
+CHECKS_MODULE = "<run_path>"  # what `runpy` calls a file of checks, which may hold toy models
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Trial:
     printed: str = ""
     borrowed: str = ""  # the off-limits function that was called
     steps: int = 0
+    work: int = 0  # the steps, and what libraries did beyond the steps that they were charged
     arguments: tuple[Any, ...] = ()  # as the function left them
 
 
@@ -44,7 +47,7 @@ def run(
     max_steps: int = MAX_STEPS,
 ) -> Trial:
     """Call the function on a copy of the arguments, keeping what it returns, raises and prints."""
-    trial, printed = Trial(arguments=copy.deepcopy(arguments)), _Capped()
+    trial, printed = Trial(arguments=_copied(arguments)), _Capped()
     watch, debugger = Watch(max_steps, WALL_SECONDS, off_limits), sys.gettrace()
     with contextlib.redirect_stdout(printed), warnings.catch_warnings(action="ignore"):
         try:
@@ -64,7 +67,14 @@ def run(
             if frame := watch.first_frame:
                 trial.line = _text(frame.f_code, frame.f_lineno)
     trial.printed, trial.borrowed, trial.steps = printed.getvalue(), watch.borrowed, watch.steps
+    trial.work = watch.steps + watch.uncharged_steps
     return trial
+
+
+def _copied(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A tokenizer takes longer to copy than a case takes to run, so it is passed as it is."""
+    shared = {id(value): value for value in arguments if is_any_tokenizer(value)}
+    return copy.deepcopy(arguments, shared)
 
 
 def tidied(value: Any, tidy: Callable[[Any], Any]) -> Any:
@@ -87,7 +97,8 @@ def own_calls(error: BaseException) -> Iterator[TracebackType]:
     """The parts of an error's traceback that are in the learner's code, from the outside in."""
     call = error.__traceback__
     while call:
-        if not library_of(call.tb_frame):
+        is_from_checks = call.tb_frame.f_globals.get("__name__") == CHECKS_MODULE
+        if not library_of(call.tb_frame) and not is_from_checks:
             yield call
         call = call.tb_next
 

@@ -1,6 +1,7 @@
 """Run a function on an exercise's cases, beside the reference."""
 
 import inspect
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import CodeType
@@ -11,6 +12,8 @@ from minbpe_course.checking.exercise import Code
 from minbpe_course.checking.showing import is_tokenizer
 from minbpe_course.checking.watching import ENGINE
 
+EVIDENCE = 6  # to be named, a mistake must explain this many of the smallest failures
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -20,6 +23,11 @@ class Outcome:
     expected: Any
     trial: calling.Trial
     is_right: bool
+
+
+def spread(cases: list[Outcome]) -> list[Outcome]:
+    """Some of every size. On the smallest cases alone, many causes look alike."""
+    return cases[:: math.ceil(len(cases) / (2 * EVIDENCE))]
 
 
 def attempt(

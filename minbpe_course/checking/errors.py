@@ -21,7 +21,8 @@ ERRORS = {
     ),
     IndexError: (
         "an index past the end",
-        "A sequence of length n has the indexes 0 to n - 1, and an empty one has none.",
+        "A sequence of length n has the indexes 0 to n - 1, and an empty one has none. If it can be "
+        "empty or too short here, test for that first.",
     ),
     KeyError: (
         "a key that is not there",
@@ -61,7 +62,8 @@ def explain(exercise: Code, answer: Callable[..., Any], error: BaseException) ->
     line = calling.failing_line(error)
     where = f" at `{line}`" if line else ""
     variables = calls[-1].tb_frame.f_locals if calls else {}
-    mentioned = [word for word in re.findall(r"(?<![.\w])\w+", line) if word in variables]
+    read = re.sub(r"^[\w, ]+ = ", "", line)  # what it assigns to still holds an earlier value
+    mentioned = [word for word in re.findall(r"(?<![.\w])\w+", read) if word in variables]
     values = {word: variables[word] for word in mentioned if not callable(variables[word])}
     if values:
         told = [f"`{word}` is `{show(value, 60)}`" for word, value in values.items()]
@@ -83,7 +85,8 @@ def _kind_of_error(error: BaseException) -> tuple[str, str]:
                 advice = "The names on the left are not as many as the items that they are given."
                 return "the wrong number of items unpacked", advice
         if any(str(error) == _message_for_empty(pick) for pick in (min, max)):
-            return "nothing to choose from", "On this input, `min` or `max` is given no items."
+            advice = "Here `min` or `max` has no items left to choose from. Test for that first."
+            return "nothing to choose from", advice
     return "", ""
 
 

@@ -42,6 +42,26 @@ class Mistake:
     when: Callable[..., bool] | None = None
 
 
+@dataclass(frozen=True)
+class Rule:
+    """A rule of a statement, for the wrong functions that match no known mistake.
+
+    Give one of two tests. `on(*arguments)` picks out the inputs that the rule bears on, and the rule
+    is named if those are the ones that go wrong. `broken(yours, right, *arguments)` says whether a
+    wrong result breaks the rule. Both results have been tidied.
+    """
+
+    name: str
+    advice: str  # what is so in the case shown, and what the statement asks for
+    on: Callable[..., Any] | None = None
+    broken: Callable[..., Any] | None = None
+
+
+def differ(first: Callable[..., Any], second: Callable[..., Any]) -> Callable[..., bool]:
+    """A rule's `on`, from an answer that keeps the rule and one that does not."""
+    return lambda *arguments: bool(plain(first(*arguments)) != plain(second(*arguments)))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Exercise:
     id: str  # starts with the first two characters of its sheet's name, and never changes
@@ -79,6 +99,7 @@ class Code(Exercise):
     reference: Callable[..., Any]
     cases: Callable[[], Iterable[tuple[Any, ...]]]
     parameters: Sequence[str]  # the arguments' names, for feedback
+    rules: Sequence[Rule] = ()  # from the most particular to the most general
     off_limits: Sequence[Callable[..., Any]] = ()  # the helper's: calling one earns nothing
     if_endless: str = (  # where to look when an answer does not finish
         "Look for a loop with a path on which nothing changes, or for a search that tries every "

@@ -1,5 +1,6 @@
 """Decide whether an answer is right and, if it is not, say what is wrong with it."""
 
+import copy
 from dataclasses import replace
 from typing import Any
 
@@ -57,19 +58,24 @@ def _judge_code(exercise: Code, answer: Any) -> Verdict:
         advice = f"The answer should be the function `{exercise.variable}` itself, not a result."
         return Verdict(exercise, "wrong", advice, expected="a function", yours=show(answer))
     outcomes: list[Outcome] = []
-    for arguments in sorted(exercise.cases(), key=lambda arguments: len(repr(arguments))):
-        trial = attempt(exercise, answer, arguments)
+    max_steps = exercise.max_steps
+    originals = sorted(exercise.cases(), key=lambda arguments: len(repr(arguments)))
+    cases = copy.deepcopy(originals)  # so that what is done to a tokenizer ends with this check
+    for original, arguments in zip(originals, cases):
+        trial = attempt(exercise, answer, arguments, max_steps)
         if _is_blank(trial.shown):
             return _judge(exercise, ...)
         if trial.borrowed:
             advice = f"This exercise asks you to write it, so `{trial.borrowed}` is off limits."
             return Verdict(exercise, "wrong", advice, BORROWED, cause="off limits")
-        expected = exercise.reference(*arguments)
+        expected = exercise.reference(*original)
         outcomes.append(Outcome(arguments, expected, trial, passes(exercise, expected, trial)))
         if isinstance(trial.result, calling.OverTime):
             break
+        if not outcomes[-1].is_right:  # the verdict is settled, and the rest is only evidence
+            max_steps = exercise.max_steps // 10
     if not all(outcome.is_right for outcome in outcomes):
-        return diagnose(exercise, answer, outcomes)
+        return diagnose(exercise, answer, cases, outcomes)
     message = f"It passes all {len(outcomes)} cases."
     if name := _changed_argument(exercise, outcomes):
         message += (

@@ -22,7 +22,7 @@ def judge_pencil(exercise: Pencil, answer: Any) -> Verdict:
     if not verdict.entries:
         verdict = replace(verdict, yours=show(answer))
     known = (mistake for mistake in exercise.mistakes if _shows(exercise, mistake, answer))
-    if mistake := next(known, None) or _slip_of_form(exercise, yours):
+    if mistake := next(known, None) or _in_part(exercise, answer) or _slip_of_form(exercise, yours):
         return replace(verdict, mistake=mistake.name, message=mistake.advice)
     return verdict
 
@@ -62,8 +62,7 @@ def _mark_entries(exercise: Pencil, verdict: Verdict, answer: Any) -> Verdict:
             state = "right"
         else:
             state = "wrong"
-        label = show(key) if is_dict else f"{exercise.entry} {key + 1}"
-        entries.append((label, show(value), state))
+        entries.append((_label(exercise, key), show(value), state))
 
     states = [state for _, _, state in entries]
     message = f"Right so far: {states.count('right')} of these {len(states)}."
@@ -83,19 +82,52 @@ def _shows(exercise: Pencil, mistake: Mistake, answer: Any) -> bool:
         return holds(mistake.when, tidied(answer, exercise.tidy))
     if _agree(exercise, mistake.like, answer):
         return True
-    expected = plain(exercise.expected)
-    if not all(isinstance(value, dict) for value in (expected, mistake.like, answer)):
-        return False
     # In a dict, the entries that the mistake spoils are enough to tell it by.
-    spoiled = {
+    spoiled = _spoiled(exercise, mistake)
+    is_dict = isinstance(answer, dict)
+    return is_dict and bool(spoiled) and _shared(exercise, spoiled, answer) == list(spoiled)
+
+
+def _in_part(exercise: Pencil, answer: Any) -> Mistake | None:
+    """The mistake that explains the most wrong entries, where something else explains the rest."""
+    if not exercise.reveal or kind(answer) != kind(exercise.expected):
+        return None
+    best, most = None, 0
+    for mistake in exercise.mistakes:
+        spoiled = _spoiled(exercise, mistake)
+        shared = _shared(exercise, spoiled, answer)
+        if 2 * len(shared) >= len(spoiled) and len(shared) > most:
+            labels = ", ".join(f"`{_label(exercise, key)}`" for key in shared)
+            best = Mistake(mistake.name, f"This is about {labels}. {mistake.advice}")
+            most = len(shared)
+    return best
+
+
+def _spoiled(exercise: Pencil, mistake: Mistake) -> dict[Any, Any]:
+    """The entries that a mistake gets wrong."""
+    if not _has_entries(exercise) or kind(mistake.like) != kind(exercise.expected):
+        return {}
+    expected = _by_key(plain(exercise.expected))
+    return {
         key: value
-        for key, value in mistake.like.items()
-        if key not in expected or not _entry_agrees(exercise, key, expected[key], value)
+        for key, value in _by_key(mistake.like).items()
+        if key in expected and not _entry_agrees(exercise, key, expected[key], value)
     }
-    return bool(spoiled) and all(
-        key in answer and _entry_agrees(exercise, key, value, answer[key])
-        for key, value in spoiled.items()
-    )
+
+
+def _shared(exercise: Pencil, entries: dict[Any, Any], answer: Any) -> list[Any]:
+    """The keys at which the answer has these same entries."""
+    yours = _by_key(answer) if entries else {}
+    return [
+        key
+        for key, value in entries.items()
+        if key in yours and _entry_agrees(exercise, key, value, yours[key])
+    ]
+
+
+def _label(exercise: Pencil, key: Any) -> str:
+    is_dict = isinstance(plain(exercise.expected), dict)
+    return show(key) if is_dict else f"{exercise.entry} {key + 1}"
 
 
 def _slip_of_form(exercise: Pencil, yours: Any) -> Mistake | None:

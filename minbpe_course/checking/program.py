@@ -5,9 +5,9 @@ import copy
 import inspect
 import textwrap
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 # Code that mentions one of these may act on the world, so no altered copy of it is ever run.
@@ -22,15 +22,18 @@ class Program:
     tree: ast.Module
     lines: list[str]
     outside: dict[str, Any]  # the notebook's values that the functions mention
+    compiled: CodeType  # of the tree as it was read
 
-    def build(self, instead: Mapping[str, Any] | None = None) -> Callable[..., Any]:
-        """The function as the tree now has it, with its own copies of the notebook's data."""
+    def build(
+        self, instead: Mapping[str, Any] | None = None, changed: Sequence[ast.stmt] = ()
+    ) -> Callable[..., Any]:
+        """A copy with its own copies of the notebook's data, and with these definitions anew."""
         names = self.outside | dict(instead or {})
         for name, value in names.items():
             if isinstance(value, list | dict | set):
                 names[name] = copy.deepcopy(value)
-        with warnings.catch_warnings(action="ignore"):
-            exec(compile(self.tree, "<copy>", "exec"), names)
+        exec(self.compiled, names)
+        exec(_compile(ast.Module(list(changed), [])), names)
         function: Callable[..., Any] = names[self.name]
         return function
 
@@ -58,7 +61,8 @@ def read(answer: Callable[..., Any]) -> Program | None:
                 if helper.__globals__ is main.__globals__ and helper.__name__ == name:
                     functions.append(helper)
         source = "\n".join(sources)
-        program = Program(main.__name__, _parse(source), source.split("\n"), outside)
+        tree = _parse(source)
+        program = Program(main.__name__, tree, source.split("\n"), outside, _compile(tree))
         program.build()
     except Exception:  # whatever the learner's definitions raise when they are run again
         return None
@@ -72,3 +76,8 @@ def _parse(source: str) -> ast.Module:
         if isinstance(node, ast.FunctionDef):
             node.decorator_list = [d for d in node.decorator_list if "cache" in ast.unparse(d)]
     return tree
+
+
+def _compile(tree: ast.Module) -> CodeType:
+    with warnings.catch_warnings(action="ignore"):
+        return compile(tree, "<copy>", "exec")

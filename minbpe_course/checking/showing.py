@@ -25,6 +25,11 @@ def is_tokenizer(value: Any) -> bool:
     return hasattr(value, "token_bytes") and hasattr(value, "name")
 
 
+def is_any_tokenizer(value: Any) -> bool:
+    """Whether this is one of our tokenizers, or one of `transformers`."""
+    return is_tokenizer(value) or hasattr(value, "name_or_path")
+
+
 def show(value: Any, limit: int = MAX_SHOWN) -> str:
     if value is ...:
         text = "..."
@@ -34,7 +39,7 @@ def show(value: Any, limit: int = MAX_SHOWN) -> str:
         text = f"{type(value).__name__}: {value}"
     elif is_tokenizer(value):
         text = str(value.name)
-    elif hasattr(value, "name_or_path"):  # a tokenizer of `transformers`, whose repr is a page long
+    elif is_any_tokenizer(value):  # its repr is a page long
         text = str(value.name_or_path or type(value).__name__)
     elif isinstance(value, set) and value:
         text = "{" + ", ".join(sorted(map(repr, value))) + "}"

@@ -1,4 +1,4 @@
-"""What can be said of any wrong function from its results, and from the inputs that it fails.
+"""What can be said of any wrong function from its results and its source.
 
 Each piece of advice here states only what was seen, so that it holds whatever the cause was.
 """
@@ -6,28 +6,23 @@ Each piece of advice here states only what was seen, so that it holds whatever t
 import ast
 import math
 import re
-from collections.abc import Callable, Sized
+from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
-from minbpe_course.checking import calling, errors, program
-from minbpe_course.checking.cases import Outcome
+from minbpe_course.checking import calling
+from minbpe_course.checking.cases import EVIDENCE, Outcome, spread
 from minbpe_course.checking.exercise import Code, Mistake, plain
+from minbpe_course.checking.program import Program
 from minbpe_course.checking.showing import kind, show
 
-EVIDENCE = 6  # to be named, a mistake must explain this many of the smallest failures
 NO_RETURN = "returns nothing"
-COINCIDENCE = 0.05  # how unlikely a pattern among the failing inputs must be, to be mentioned
 
 Symptoms = list[tuple[str, str, Callable[[Any, Any], Any]]]  # name, advice, test(yours, ours)
 
 
 def _flat(items: list[Any]) -> list[Any]:
     return [*chain.from_iterable(item if isinstance(item, list) else [item] for item in items)]
-
-
-def _distinct(items: list[Any]) -> list[Any]:
-    return [item for i, item in enumerate(items) if item not in items[:i]]
 
 
 def _joined(pieces: list[Any]) -> list[Any]:
@@ -65,7 +60,7 @@ WRAPPED: Symptoms = [
     ),
 ]
 
-# Small inputs have small answers, which are often 1 apart by chance. So these need every failure.
+# Small inputs have small answers, which are often 1 apart by chance. So these are tried on all.
 ONE_OUT: Symptoms = [
     ("off by one", "Your numbers are 1 too high.", _each_number(lambda a, b: a == b + 1)),
     ("off by one", "Your numbers are 1 too low.", _each_number(lambda a, b: a == b - 1)),
@@ -86,26 +81,12 @@ RESULTS: Symptoms = [
     (
         "the wrong shape",
         "The items are right, but your rows should be the columns.",
-        lambda yours, ours: plain(zip(*yours, strict=True)) == ours,
+        lambda yours, ours: ours and plain(zip(*yours, strict=True)) == ours,
     ),
     (
         "keys and values swapped",
         "Your dict goes the other way: its values should be the keys.",
         lambda yours, ours: yours == {value: key for key, value in ours.items()},
-    ),
-    (
-        "in reverse order",
-        "These are the right items, from last to first.",
-        lambda yours, ours: yours == ours[::-1],
-    ),
-    (
-        "the wrong order",
-        "These are the right items, in another order.",
-        lambda yours, ours: (
-            isinstance(ours, list)
-            and isinstance(yours, list)
-            and sorted(map(repr, yours)) == sorted(map(repr, ours))
-        ),
     ),
     ("the wrong sign", "Your numbers have the wrong sign.", _each_number(lambda a, b: a == -b)),
     (
@@ -114,15 +95,14 @@ RESULTS: Symptoms = [
         _each_number(lambda a, b: math.isclose(a * b, 1)),
     ),
     (
-        "logarithms returned",
-        "Your numbers are the logarithms of the right ones.",
-        _each_number(lambda a, b: math.isclose(math.exp(a), b, abs_tol=1e-7)),
-    ),
-    (
         "the result rounded",
         "Your numbers are the right ones, rounded. Return them as they are.",
         _each_number(lambda a, b: any(a == round(b, digits) for digits in range(1, 7))),
     ),
+]
+
+# For results that are further off. These say where to look rather than what happened.
+ROUGHLY: Symptoms = [
     (
         "an empty item",
         "Apart from its empty items, your result is right.",
@@ -134,54 +114,14 @@ RESULTS: Symptoms = [
         lambda yours, ours: yours == ours[:-1],
     ),
     (
-        "the first item lost",
-        "Your result is right but for its first item, which is missing.",
-        lambda yours, ours: yours == ours[1:],
+        "the wrong order",
+        "These are the right items, in another order.",
+        lambda yours, ours: (
+            isinstance(ours, list)
+            and isinstance(yours, list)
+            and sorted(map(repr, yours)) == sorted(map(repr, ours))
+        ),
     ),
-    (
-        "an extra item at the end",
-        "Your result is right but for one more item at its end.",
-        lambda yours, ours: yours[:-1] == ours,
-    ),
-    (
-        "an extra item at the start",
-        "Your result is right but for one more item at its start.",
-        lambda yours, ours: yours[1:] == ours,
-    ),
-    (
-        "repeats dropped",
-        "An item that should occur more than once is in your result only once.",
-        lambda yours, ours: yours == _distinct(ours),
-    ),
-    (
-        "items repeated",
-        "Your result has the right items, but some of them more than once.",
-        lambda yours, ours: _distinct(yours) == ours,
-    ),
-    (
-        "shorter than expected",
-        "Your result starts right, but ends before the expected one does.",
-        lambda yours, ours: yours and yours == ours[: len(yours)],
-    ),
-    (
-        "the beginning is missing",
-        "Your result is the end of the expected one.",
-        lambda yours, ours: yours and yours == ours[-len(yours) :],
-    ),
-    (
-        "longer than expected",
-        "Your result starts right, but goes on after the expected one has ended.",
-        lambda yours, ours: ours and yours[: len(ours)] == ours,
-    ),
-    (
-        "white space differs",
-        "Apart from its white space, your text is right.",
-        lambda yours, ours: "".join(yours.split()) == "".join(ours.split()),
-    ),
-]
-
-# For results that are further off. These say where to look rather than what happened.
-ROUGHLY: Symptoms = [
     (
         "the right keys with wrong values",
         "Your dict has the right keys, so look at how you work out their values.",
@@ -204,55 +144,35 @@ ROUGHLY: Symptoms = [
     ),
 ]
 
-# (name, what the failing inputs have in common, test of one argument)
-INPUTS: list[tuple[str, str, Callable[[Any], bool]]] = [
-    ("the empty case", "is empty", lambda value: isinstance(value, Sized) and len(value) == 0),
-    ("the case of zero", "is 0", lambda value: isinstance(value, int) and value == 0),
-    (
-        "characters of several bytes",
-        "holds a character that takes more than one byte",
-        lambda value: isinstance(value, str | bytes) and not value.isascii(),
-    ),
-]
 
-
-def plain_to_see(
-    exercise: Code, answer: Callable[..., Any], failures: list[Outcome]
-) -> Mistake | None:
+def plain_to_see(exercise: Code, source: Program | None, outcomes: list[Outcome]) -> Mistake | None:
     """What the smallest failures, of which the first is shown to the learner, have in common."""
+    failures = [outcome for outcome in outcomes if not outcome.is_right]
     trial = failures[0].trial
-    if isinstance(trial.result, BaseException):
-        return errors.explain(exercise, answer, trial.result)
     if trial.shown is None and not re.match(r"return\b", trial.line):
         return _no_return(failures[0])
-    if all(failure.expected is None for failure in failures[:EVIDENCE]):
-        advice = "The answer for this input is `None`. See what the exercise says about when it is."
-        return Mistake("the case with no answer missed", advice)
     return (
         _first_that_holds(WRAPPED, failures)
         or _wrong_kind(trial.shown, failures[0].expected)
-        or _return_in_first_round(answer)
+        or (_return_in_first_round(source) if source else None)
         or (_first_that_holds(RESULTS, failures) if _order_matters(exercise, failures) else None)
-        or _first_that_holds(ONE_OUT, failures, len(failures))
+        or _first_that_holds(ONE_OUT, outcomes)
         or _wrong_kind_inside(trial.shown, failures[0].expected)
-        or _misused_parameter(answer)
+        or (_misused_parameter(source) if source else None)
     )
 
 
-def where_to_look(exercise: Code, outcomes: list[Outcome]) -> Mistake | None:
-    """For a function that is further off: which of its inputs, or what part of its results."""
+def where_to_look(outcomes: list[Outcome]) -> Mistake | None:
+    """For a function that is further off: what part of its results is wrong."""
     failures = [outcome for outcome in outcomes if not outcome.is_right]
-    return (
-        _kind_of_input(exercise, outcomes)
-        or _same_every_time(outcomes)
-        or _first_that_holds(ROUGHLY, failures)
-    )
+    if all(failure.expected is None for failure in failures[:EVIDENCE]):
+        advice = "The answer for this input is `None`. See what the exercise says about when it is."
+        return Mistake("the case with no answer missed", advice)
+    return _same_every_time(outcomes) or _first_that_holds(ROUGHLY, failures)
 
 
-def _first_that_holds(
-    table: Symptoms, failures: list[Outcome], evidence: int = EVIDENCE
-) -> Mistake | None:
-    pairs = [(calling.tidied(f.trial.shown, plain), plain(f.expected)) for f in failures[:evidence]]
+def _first_that_holds(table: Symptoms, cases: list[Outcome]) -> Mistake | None:
+    pairs = [(calling.tidied(c.trial.shown, plain), plain(c.expected)) for c in spread(cases)]
     for name, advice, test in table:
         if all(calling.holds(test, yours, ours) for yours, ours in pairs):
             return Mistake(name, advice)
@@ -268,10 +188,7 @@ def _order_matters(exercise: Code, failures: list[Outcome]) -> bool:
     return not any(calling.holds(passes_reversed, failure.expected) for failure in failures)
 
 
-def _return_in_first_round(answer: Callable[..., Any]) -> Mistake | None:
-    source = program.read(answer)
-    if not source:
-        return None
+def _return_in_first_round(source: Program) -> Mistake | None:
     for loop in ast.walk(source.tree):
         if not isinstance(loop, ast.For | ast.While) or not isinstance(loop.body[-1], ast.Return):
             continue
@@ -296,8 +213,11 @@ def _wrong_kind_inside(yours: Any, ours: Any) -> Mistake | None:
     part = "key" if isinstance(ours, dict) else "item"
     for item in yours:
         if not any(_is_like(item, model) for model in ours):
-            model = show(next(iter(ours)), 60)
-            advice = f"The {part} `{show(item, 60)}` is not of the same kind as `{model}`."
+            model = next(iter(ours))
+            advice = (
+                f"The {part} `{show(item, 60)}` is {kind(item)}, where {kind(model)} such as "
+                f"`{show(model, 60)}` is wanted."
+            )
             return Mistake(f"the wrong kind of {part}", advice)
     return None
 
@@ -312,10 +232,7 @@ def _words(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
-def _misused_parameter(answer: Callable[..., Any]) -> Mistake | None:
-    source = program.read(answer)
-    if not source:
-        return None
+def _misused_parameter(source: Program) -> Mistake | None:
     function: Any = source.tree.body[0]
     loops = [node for node in ast.walk(function) if isinstance(node, ast.For)]
     for name in (parameter.arg for parameter in function.args.args):
@@ -353,16 +270,3 @@ def _no_return(failure: Outcome) -> Mistake:
     elif failure.trial.printed:
         advice += " Printing a result does not return it."
     return Mistake(NO_RETURN, advice)
-
-
-def _kind_of_input(exercise: Code, outcomes: list[Outcome]) -> Mistake | None:
-    """Something that all the failing inputs have, and too few of the others for it to be chance."""
-    failures = sum(not outcome.is_right for outcome in outcomes)
-    for name, quality, test in INPUTS:
-        for i, parameter in enumerate(exercise.parameters):
-            having = [outcome for outcome in outcomes if test(outcome.arguments[i])]
-            if sum(not outcome.is_right for outcome in having) < failures:
-                continue
-            if (len(having) / len(outcomes)) ** failures < COINCIDENCE:
-                return Mistake(name, f"It goes wrong only when `{parameter}` {quality}.")
-    return None

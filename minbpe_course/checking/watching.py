@@ -57,7 +57,7 @@ class Watch:
         self.max_steps, self.max_wait = max_steps, max_wait
         self._packages = {item for item in off_limits if isinstance(item, str)}
         self._functions = set(map(id, off_limits))  # since code is slow to hash
-        self.steps = 0
+        self.steps = self.uncharged_steps = 0
         self.borrowed = ""
         self.first_frame: FrameType | None = None  # of the learner's function itself
         self._library_steps = 0
@@ -81,6 +81,7 @@ class Watch:
             self.steps += CALL_STEPS
             self._library_steps += CALL_STEPS
             return self.on_library_line
+        self.uncharged_steps += CALL_STEPS
         return None
 
     def on_line(self, frame: FrameType, event: str, _: object) -> Any:
@@ -102,13 +103,16 @@ class Watch:
         lines = self.steps - self._audited_at
         self._time_slow_lines(lines)
         self._charge_for_growth(frame, lines)
+        caller = frame.f_back
+        if caller and not library_of(caller):  # every audit may fall within a loop's helper
+            self._charge_for_growth(caller, lines)
         if self.steps > self.max_steps or self._waited > self.max_wait:
             frame.f_trace = _Rearm(self, frame)
             raise OverTime
         self._audits += 1
         self._audited_at = self.steps
         # Often at first, since a list that doubles fills the memory within a hundred lines.
-        self._next_audit = self.steps + min(4 + self._audits // 8, 256)
+        self._next_audit = self.steps + min(4 + self._audits // 8, 1024)
 
     def _time_slow_lines(self, lines: int) -> None:
         """A loop that sleeps takes few steps, so only the clock can end it."""

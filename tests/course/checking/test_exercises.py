@@ -10,6 +10,7 @@ from sheets import EXERCISES, SHEETS, answered, cells, run_cell
 
 from minbpe_course import catalog
 from minbpe_course.checking import Code, Pencil, Written, feedback, plain, solutions
+from minbpe_course.checking.calling import holds
 from minbpe_course.checking.judge import judge
 from minbpe_course.publishing import build
 
@@ -55,10 +56,22 @@ def test_each_mistake_gets_its_own_name(name):
     assert not without_example
     if isinstance(exercise, Code):  # examples may be made from what is off limits to learners
         exercise = replace(exercise, reference=partial(exercise.reference), off_limits=())
-    verdicts = [judge(exercise, example(exercise, mistake)) for mistake in exercise.mistakes]
+    examples = [example(exercise, mistake) for mistake in exercise.mistakes]
+    if isinstance(exercise, Code):  # with no source to read, only the results count
+        examples = [partial(like) for like in examples]
+    verdicts = [judge(exercise, answer) for answer in examples]
     assert [(verdict.status, verdict.mistake) for verdict in verdicts] == [
         ("wrong", mistake.name) for mistake in exercise.mistakes
     ]
+
+
+@each(Code)
+def test_each_rule_about_inputs_bears_on_some_cases_and_not_on_all(name):
+    exercise, _ = answered(name)
+    cases = list(exercise.cases())
+    for rule in exercise.rules:
+        assert (rule.on is None) != (rule.broken is None), rule.name
+        assert rule.broken or {holds(rule.on, *case) for case in cases} == {True, False}, rule.name
 
 
 @each()

@@ -7,27 +7,22 @@ import sys
 import textwrap
 from collections import deque
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 
 import pytest
 from lessons import text_of
-from sheets import answered, cells, run_cell
+from sheets import answered, drafted, drafts, run_cell
 
 from minbpe_course import catalog, check, hint, solution
-from minbpe_course.checking import Exercise, Pencil, Verdict, Written, feedback
+from minbpe_course.checking import Exercise, Pencil, Rule, Verdict, Written, feedback
 from minbpe_course.checking.judge import BORROWED, NO_RETURN, judge
-from minbpe_course.checking.repair import STATE
+from minbpe_course.checking.state import STATE
 
 MERGE = catalog.find("02-merge")
-DRAFTS = (Path(__file__).parent / "drafts.txt").read_text(encoding="utf-8").split("\n## ")[1:]
 PAIRS = [("u", "g"), ("p", "u"), ("u", "n"), ("g", "</w>"), ("n", "</w>")]
 
 
 def verdict_on(exercise_id, cell):
-    exercise = catalog.find(exercise_id)
-    names = run_cell(cells(exercise_id[:2], True)[0].source, {"__name__": "__main__"})
-    run_cell(textwrap.dedent(cell), names)
-    return judge(exercise, names[exercise.variable])
+    return judge(*drafted(exercise_id, cell))
 
 
 def said(verdict):
@@ -53,6 +48,54 @@ def test_extra_entries_count_against_partial_credit():
 def test_a_mistake_is_named_in_a_half_finished_answer():
     verdict = judge(catalog.find("07-lengths"), {"a": 5, "b": ..., "c": ..., "d": ..., "e": ...})
     assert verdict.mistake == "tokenize taken for encode"
+
+
+def test_a_mistake_that_explains_some_wrong_entries_is_named_for_those():
+    exercise, right = answered("11-two-measures")
+    verdict = judge(exercise, right | {"bits per byte of A": 12 / 7, "bits per byte of B": 99})
+    assert verdict.mistake == "characters counted instead of bytes"
+    assert "of A" in verdict.message and "of B" not in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("goes_wrong", "mistake"),
+    [(lambda n: n % 10 == 3, "threes"), (lambda n: n in (3, 4, 5, 6), "")],
+    ids=["only where it bears", "elsewhere too"],
+)
+def test_a_rule_is_named_only_if_it_sets_the_failures_apart(goes_wrong, mistake):
+    rule = Rule("threes", "Here it ends in 3.", on=lambda n: n % 10 == 3)
+    cases = [(n,) for n in range(40)]
+    exercise = replace(MERGE, parameters=["n"], reference=lambda n: n, cases=lambda: cases)
+    exercise = replace(exercise, mistakes=[], rules=[rule])
+    assert judge(exercise, lambda n: 99 if goes_wrong(n) else n).mistake == mistake
+
+
+def test_what_an_answer_does_to_a_tokenizer_ends_with_its_check():
+    exercise, right = answered("07-chat")
+    cases = exercise.cases()
+    exercise = replace(exercise, cases=lambda: cases)
+    judge(exercise, lambda messages, tok: tok.vocab.clear())
+    assert judge(exercise, right).status == "right"
+
+
+def test_a_slow_table_is_right_on_the_long_word():
+    cell = """
+        def best_cut(word, log_probs):
+            memo = {}
+            def best(i, j):
+                if (i, j) in memo:
+                    return memo[i, j]
+                top = (log_probs.get(word[i:j], -math.inf), (word[i:j],))
+                for k in range(i + 1, j):
+                    left = best(i, k)
+                    right = best(k, j)
+                    if left[0] + right[0] > top[0]:
+                        top = (left[0] + right[0], left[1] + right[1])
+                memo[i, j] = top
+                return top
+            return best(0, len(word))[1]
+    """
+    assert verdict_on("06-viterbi", cell).status == "right"
 
 
 def test_minus_signs_left_off_a_pencil_answer_are_named():
@@ -129,10 +172,9 @@ def test_every_copy_of_ours_is_off_limits(exercise_id, call):
     assert (verdict.mistake, verdict.cause) == (BORROWED, "off limits")
 
 
-@pytest.mark.parametrize("draft", DRAFTS, ids=lambda draft: draft.partition("\n")[0])
+@pytest.mark.parametrize("draft", list(drafts()), ids=lambda draft: ": ".join(draft[:2]))
 def test_a_wrong_draft_gets_its_name(draft):
-    heading, _, cell = draft.partition("\n")
-    exercise_id, name = heading.split(": ")
+    exercise_id, name, cell = draft
     verdict = verdict_on(exercise_id, cell)
     assert (verdict.status, verdict.mistake) == ("wrong", name), said(verdict)
 

@@ -81,7 +81,7 @@ def test_a_stream_must_keep_up_with_its_reading(answer, mistake):
         (lambda file: file.pop("added_tokens"), "special tokens missing"),
         (lambda file: file["added_tokens"].reverse(), "special tokens missing"),
         (lambda file: file.pop("decoder"), "no decoder"),
-        (lambda file: file["model"]["merges"].reverse(), "The library encodes"),
+        (lambda file: file["model"]["merges"].reverse(), "merges written another way"),
         (lambda file: file.pop("model"), "could not open it"),
     ],
 )
@@ -126,4 +126,4 @@ def test_the_plain_loop_is_right_but_not_fast_enough():
 def test_a_fast_trainer_must_be_right_on_the_timed_text_too():
     train = solution("fast")
     verdict = verdict_on("fast", lambda *given: train(*given)[:100])
-    assert verdict.mistake == "other merges on a longer text"
+    assert verdict.mistake == "stopped too soon"
