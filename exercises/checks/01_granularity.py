@@ -110,6 +110,17 @@ EXERCISES = [
                 like={"words": 3},
                 when=lambda yours: yours["words"] in (3, 4),
             ),
+            Mistake(
+                "extra bytes missed",
+                "Both `ë` and `€` take more than one byte, and `€` takes three.",
+                like={"bytes": 14},
+                when=lambda yours: yours["bytes"] == 14,
+            ),
+            Mistake(
+                "spaces counted as words",
+                "The word tokenizer drops the spaces.",
+                like={"words": 7},
+            ),
         ],
     ),
     Pencil(

@@ -209,6 +209,22 @@ EXERCISES = [
                 like=["ug", "n</w>", "un</w>", "hug"],
                 when=lambda yours: isinstance(yours, list) and isinstance(yours[0], str),
             ),
+            Mistake(
+                "a tie overlooked",
+                "Your first wrong merge has the highest count, but another pair has it too. Take "
+                "the one whose left symbol sorts first.",
+                like=[*learned(HUGS, 3), ("ug", "</w>")],
+                when=lambda yours: (
+                    yours[:2] == [["u", "g"], ["u", "n"]] or yours[3] == ["ug", "</w>"]
+                ),
+            ),
+            Mistake(
+                "not the most frequent pair",
+                "After a merge, the new symbol makes pairs with its neighbours, and the pairs of "
+                "its halves are gone. Count them all afresh, in every word.",
+                like=[*learned(HUGS, 3), ("p", "un</w>")],
+                when=lambda yours: yours[:2] == plain(learned(HUGS, 2)) and len(yours) == 4,
+            ),
         ],
     ),
     Pencil(
@@ -293,7 +309,7 @@ EXERCISES = [
             ),
             Mistake(
                 NO_MARKER,
-                "Each word needs `</w>` as its last symbol before you look for pairs.",
+                "Each word needs `</w>` as its last symbol, and your loop must reach that last pair.",
                 like=lambda word_counts: counted(word_counts, marker=""),
             ),
             Mistake(
@@ -358,12 +374,6 @@ EXERCISES = [
                 "Here a pair is in several places. Every one of them adds its word's count to the "
                 "same total.",
                 on=lambda counts: max(counted(dict.fromkeys(counts, 1)).values()) > 1,
-            ),
-            Rule(
-                "a word that occurs more than once",
-                "Here a word's count is above 1. Each of its pairs gets that count, the first time "
-                "and every time after.",
-                on=lambda counts: max(counts.values()) > 1,
             ),
         ],
     ),

@@ -340,6 +340,16 @@ EXERCISES = [
                 like=["wi", "##id", "lo", "##st"],
                 when=lambda yours: yours[:2] == ["wi", "##id"],
             ),
+            Mistake(
+                "not the highest score",
+                "Your first wrong merge is not the first of the pairs with the highest score. "
+                "Count each symbol over all four words, by their counts, and score every pair "
+                "afresh after each merge.",
+                like=["wi", "wid", "lo", "low"],
+                when=lambda yours: (
+                    yours[0] == "wi" and len(yours) == 4 and sorted(yours) != sorted(learned(LOW))
+                ),
+            ),
         ],
     ),
     Code(
@@ -505,12 +515,6 @@ EXERCISES = [
                 "Here a word holds a symbol more than once. Each occurrence adds the word's count, "
                 "for symbols and for pairs.",
                 on=lambda words: any(len(set(word)) < len(word) for word in words),
-            ),
-            Rule(
-                "a word that occurs more than once",
-                "Here a word's count is above 1. It weights the pair's count and the counts of "
-                "both halves.",
-                on=lambda words: max(words.values()) > 1,
             ),
         ],
     ),

@@ -651,8 +651,9 @@ EXERCISES = [
             ),
             Rule(
                 "another first choice",
-                "Here several tokens start with the bytes taken back. Choose the one with the "
-                "highest logit in the last row, for the ids that are kept.",
+                "Your first new token is another than the right one. Take back the whole last "
+                "token, by its id. Of all the tokens that start with its bytes, choose the one "
+                "with the highest logit in the last row, for the ids that are kept.",
                 broken=lambda yours, right, *case: not yours.startswith(healed(*case[:3], 1)),
             ),
         ],

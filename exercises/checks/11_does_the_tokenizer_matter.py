@@ -586,8 +586,9 @@ EXERCISES = [
             ),
             Rule(
                 "an id that the two rules do give missed",
-                "What you have is right, but the rules give more. No order of the examples is sure "
-                "to work, so go round again, with both rules, until a whole round adds nothing.",
+                "What you have is right, but the rules give more. Apply both to what is left after "
+                "the known tokens' r's are subtracted. No order of the examples is sure to work, "
+                "so go round again until a whole round adds nothing.",
                 broken=lambda yours, right, _: yours.items() < right.items(),
             ),
         ],

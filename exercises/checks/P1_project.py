@@ -371,6 +371,7 @@ def stream_cases():
     letters, spaces = merge_lists()[1:3]
     yield from [([], [], []), ([""], [], []), (["a", "", "b"], letters, [])]
     yield from [(["a b c ", "d"], [], []), (["aab", " aba"], letters, []), (UNSORTED, [], UNSORTED)]
+    yield ["<|\n", "a", " "], [], []
     for text in ["a  a", "a   a", "a'll a", f"a  {END}a", "a  \n a", f"a{END}!", "a    "]:
         yield list(text), spaces, [END, END + "!"]
         yield from [([text[:i], text[i:]], spaces, [END]) for i in (2, 3, 4)]

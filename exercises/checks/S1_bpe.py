@@ -170,7 +170,9 @@ EXERCISES = [
             ),
             Rule(
                 "a tie between pairs",
-                "Your pair saves as many as the right one. Of those, take the one that sorts first.",
+                "Your pair saves as many as the right one. Of those, take the one that sorts "
+                "first. If you do, then you miss some uses of the right pair, which can start at "
+                "any place.",
                 broken=lambda yours, right, programs: (
                     yours[1] == right[1] == sum(uses(p, tuple(yours[0])) for p in programs)
                 ),

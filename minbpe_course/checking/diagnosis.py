@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from minbpe_course.checking import calling, errors, program, resemblance, rules, state, symptoms
-from minbpe_course.checking.cases import EVIDENCE, Outcome
+from minbpe_course.checking.cases import Outcome, spread
 from minbpe_course.checking.exercise import Code, Mistake, Verdict
 from minbpe_course.checking.repair import Search
 from minbpe_course.checking.showing import MAX_SHOWN, show
@@ -29,10 +29,11 @@ def diagnose(
         return _endless(exercise, search, outcomes[-1])
     if mistake := next(filter(None, _suspects(exercise, answer, search, finished)), None):
         return _showing(exercise, failures[0], mistake)
-    for failure in failures[1:EVIDENCE]:  # two mistakes may blur each other in the smallest
+    for failure in spread(failures):  # two mistakes may blur each other in the smallest
         if mistake := rules.at_stake(exercise, finished, failure).in_most:
             return _showing(exercise, failure, mistake)
-    return _showing(exercise, failures[0], symptoms.where_to_look(finished))
+    in_some = rules.at_stake(exercise, finished, failures[0]).in_some
+    return _showing(exercise, failures[0], in_some or symptoms.where_to_look(finished))
 
 
 def _suspects(
@@ -55,7 +56,6 @@ def _suspects(
     yield rule.in_all
     yield _with_rule(search.part_repair(), rule.in_most)
     yield listed.in_part
-    yield rule.in_some
 
 
 def _with_rule(cause: Mistake | None, rule: Mistake | None) -> Mistake | None:

@@ -90,13 +90,16 @@ def _shows(exercise: Pencil, mistake: Mistake, answer: Any) -> bool:
 
 def _in_part(exercise: Pencil, answer: Any) -> Mistake | None:
     """The mistake that explains the most wrong entries, where something else explains the rest."""
-    if not exercise.reveal or kind(answer) != kind(exercise.expected):
+    is_marked = exercise.reveal and _has_entries(exercise)
+    if not is_marked or kind(answer) != kind(exercise.expected):
         return None
     best, most = None, 0
+    expected = _by_key(plain(exercise.expected))
     for mistake in exercise.mistakes:
         spoiled = _spoiled(exercise, mistake)
         shared = _shared(exercise, spoiled, answer)
-        if 2 * len(shared) >= len(spoiled) and len(shared) > most:
+        avoided = _shared(exercise, {key: expected[key] for key in spoiled}, answer)
+        if not avoided and 2 * len(shared) >= len(spoiled) and len(shared) > most:
             labels = ", ".join(f"`{_label(exercise, key)}`" for key in shared)
             best = Mistake(mistake.name, f"This is about {labels}. {mistake.advice}")
             most = len(shared)

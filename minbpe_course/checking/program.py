@@ -6,7 +6,7 @@ import inspect
 import textwrap
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -36,6 +36,11 @@ class Program:
         exec(_compile(ast.Module(list(changed), [])), names)
         function: Callable[..., Any] = names[self.name]
         return function
+
+    def as_it_is_now(self) -> "Program":
+        """A copy that keeps the changes that have been made to the tree."""
+        tree = copy.deepcopy(self.tree)
+        return replace(self, tree=tree, compiled=_compile(tree))
 
 
 def read(answer: Callable[..., Any]) -> Program | None:

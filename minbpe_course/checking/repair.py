@@ -10,10 +10,10 @@ from minbpe_course.checking.cases import EVIDENCE, Outcome
 from minbpe_course.checking.exercise import Code, Mistake
 from minbpe_course.checking.program import Program
 from minbpe_course.checking.slips import editing
-from minbpe_course.checking.slips.table import Slip
+from minbpe_course.checking.slips.table import OVERSIGHTS, PITFALLS, Slip
 from minbpe_course.checking.trials import Trials
 
-CHECK_STEPS = 2_600_000  # for the cases and the experiments together: about half a second
+CHECK_STEPS = 2_300_000  # for the cases and the experiments together: about half a second
 LEAST_SEARCH_STEPS = 300_000  # for the experiments, however slow the cases were
 COMPILING_STEPS = 130  # about what it costs to copy one line
 GIVE_UP_AFTER = 6  # failures that a change leaves, before the rest go untried
@@ -24,7 +24,7 @@ class Variant:
     """A function that is one small change away from the answer."""
 
     slip: Slip
-    where: str
+    blamed: Any  # the node at fault
     function: Callable[..., Any]
     lines: int  # how many had to be compiled
 
@@ -38,10 +38,10 @@ def variants(source: Program, slips: Iterable[Slip]) -> Iterator[Variant]:
         except Exception:  # such as a `break` that was moved out of its loop
             continue
         lines = sum(f.end_lineno - f.lineno + 1 for f in changed)
-        yield Variant(slip, _where(source, edits[0].blamed), function, lines)
+        yield Variant(slip, edits[0].blamed, function, lines)
 
 
-def _where(source: Program, blamed: Any) -> str:
+def where(source: Program, blamed: Any) -> str:
     line = source.lines[blamed.lineno - 1]
     if isinstance(blamed, ast.expr) and blamed.end_lineno == blamed.lineno:
         part = line.encode()[blamed.col_offset : blamed.end_col_offset].decode()
@@ -72,7 +72,7 @@ class Search:
         self.right.least_steps += 2 * _most_steps(right)
         spent = sum(outcome.trial.work for outcome in outcomes)
         self.budget = max(CHECK_STEPS - spent, LEAST_SEARCH_STEPS)
-        self.best: Variant | None = None
+        self.best: tuple[Variant, Program] | None = None
         self.most_mended = 0
 
     def whole_repair(self, slips: Iterable[Slip]) -> Mistake | None:
@@ -81,22 +81,37 @@ class Search:
             return None
         if self.wrong.passes(self.source.build(), 0):
             return None  # the copy is right as it is, so no change to it can be the cure
-        for variant in variants(self.source, slips):
-            if self.wrong.steps + self.right.steps > self.budget:
-                break
-            self.wrong.steps += COMPILING_STEPS * variant.lines
+        for variant in self._affordable(self.source, slips):
             mended = self._mended_by(variant.function)
             if mended == len(self.wrong.cases):
-                return _told(variant, "your function passes every case")
+                return _told(self.source, variant, "your function passes every case")
             if mended > self.most_mended:
-                self.best, self.most_mended = variant, mended
+                self.best, self.most_mended = (variant, self.source.as_it_is_now()), mended
         return None
 
     def part_repair(self) -> Mistake | None:
         """Of the changes tried so far, the one that mends most without breaking anything."""
-        if not self.best or self.most_mended + len(self.right.cases) < EVIDENCE:
+        if not self.source or not self.best:
             return None
-        return _told(self.best, "it passes this input, though not yet all the others")
+        variant, changed = self.best
+        may_be_chance = self.most_mended < min(EVIDENCE, len(self.wrong.cases) / 2)
+        if may_be_chance and not self._is_one_slip_from_right(changed):
+            return None
+        return _told(self.source, variant, "it passes this input, though not yet all the others")
+
+    def _is_one_slip_from_right(self, source: Program) -> bool:
+        for variant in self._affordable(source, [*PITFALLS, *OVERSIGHTS]):
+            failures = (cases.first_failure(variant.function) for cases in (self.wrong, self.right))
+            if not any(failures):
+                return True
+        return False
+
+    def _affordable(self, source: Program, slips: Iterable[Slip]) -> Iterator[Variant]:
+        for variant in variants(source, slips):
+            if self.wrong.steps + self.right.steps > self.budget:
+                return
+            self.wrong.steps += COMPILING_STEPS * variant.lines
+            yield variant
 
     def _mended_by(self, function: Callable[..., Any]) -> int:
         """How many failures it mends. None count if it leaves the smallest, or breaks a case."""
@@ -110,8 +125,9 @@ class Search:
         return mended
 
 
-def _told(variant: Variant, effect: str) -> Mistake:
-    advice = f"Look at {variant.where}. {variant.slip.advice} With that one thing mended, {effect}."
+def _told(source: Program, variant: Variant, effect: str) -> Mistake:
+    look = f"Look at {where(source, variant.blamed)}."
+    advice = f"{look} {variant.slip.advice} With that one thing mended, {effect}."
     return Mistake(variant.slip.name, advice)
 
 

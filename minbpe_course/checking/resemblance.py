@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from minbpe_course.checking import calling
-from minbpe_course.checking.cases import EVIDENCE, Outcome, passes
+from minbpe_course.checking.cases import EVIDENCE, Outcome, passes, spread
 from minbpe_course.checking.exercise import Code, Mistake
 from minbpe_course.checking.showing import show
 
-MAX_COMPARED = 24  # failures, for a mistake that explains only some
-LEAST_SHARE = 0.7  # where few results are possible, half would agree by chance
+LEAST_SHARE = 0.9  # where few results are possible, many agree by chance
 
 
 @dataclass(frozen=True)
@@ -31,20 +30,20 @@ def find(exercise: Code, outcomes: list[Outcome]) -> Resemblance:
     for mistake in exercise.mistakes:
         explained = _leading(_explains(exercise, mistake, failure) for failure in failures)
         is_like = explained > 0 and not _is_ruled_out(exercise, mistake, outcomes)
-        if is_like or mistake.when:
-            runs.append((explained, mistake))
-        if not is_like or not varies:
-            continue
-        if explained == len(failures) and _is_exact(exercise, mistake, failures):
+        explains_all = is_like and explained == len(failures)
+        if explains_all and varies and _is_exact(exercise, mistake, failures):
             return Resemblance(certain=mistake)
-        if _same_result(exercise, mistake, failures[0]):
-            shares.append((_share_explained(exercise, mistake, failures), mistake))
+        share = _share_explained(exercise, mistake, failures) if is_like else 0
+        if mistake.when or explains_all or share >= 0.5:
+            runs.append((explained, mistake))
+        if varies:
+            shares.append((share, mistake))
     return Resemblance(None, _best(runs, min(EVIDENCE, len(failures))), _best(shares, LEAST_SHARE))
 
 
 def _share_explained(exercise: Code, mistake: Mistake, failures: list[Outcome]) -> float:
     """Of the cases that the mistake spoils, the share with the same result. One alone is no evidence."""
-    spoiled = [case for case in failures[:MAX_COMPARED] if not _passes(exercise, mistake, case)]
+    spoiled = [case for case in spread(failures) if not _passes(exercise, mistake, case)]
     explained = sum(_same_result(exercise, mistake, case) for case in spoiled)
     return explained / len(spoiled) if explained > 1 else 0
 

@@ -9,7 +9,6 @@ from minbpe_course.checking.cases import Outcome, spread
 from minbpe_course.checking.exercise import Code, Mistake, Rule
 
 COINCIDENCE = 0.1  # how unlikely a pattern among the failing inputs must be, to be mentioned
-LEAST_RIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -35,8 +34,7 @@ def at_stake(exercise: Code, outcomes: list[Outcome], shown: Outcome) -> AtStake
             if _is_telling(picked, len(failures), len(outcomes)):
                 advice = f"{rule.advice} Only inputs of this kind go wrong."
                 return AtStake(in_all=Mistake(rule.name, advice))
-            right = len(outcomes) - len(failures)
-            if rule in exercise.rules and _mostly_fail(picked, right):
+            if rule in exercise.rules and _mostly_fail(picked, len(failures), len(outcomes)):
                 advice = f"{rule.advice} Most inputs of this kind go wrong."
                 in_some = in_some or Mistake(rule.name, advice)
     return AtStake(in_some=in_some)
@@ -59,9 +57,10 @@ def _is_telling(picked: list[bool], failures: int, cases: int) -> bool:
     return picked.count(False) == failures and chance <= COINCIDENCE
 
 
-def _mostly_fail(picked: list[bool], right: int) -> bool:
-    """If hardly any case passes at all, it says nothing that those of one kind fail."""
-    return right >= LEAST_RIGHT and picked.count(True) <= len(picked) // 5
+def _mostly_fail(picked: list[bool], failures: int, cases: int) -> bool:
+    """Whether nearly all the picked cases fail, while most of the others pass."""
+    other_failures = failures - picked.count(False)
+    return picked.count(True) <= len(picked) // 5 and 2 * other_failures < cases - len(picked)
 
 
 def _of_any_exercise(exercise: Code) -> list[Rule]:

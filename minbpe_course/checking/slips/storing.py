@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from minbpe_course.checking.slips.nodes import (
@@ -117,3 +118,14 @@ def short_key(node: Any, _: ast.FunctionDef) -> Changes:
                 text = text.replace(f"{table}[{key}]", f"{table}[{whole}]")
                 text = text.replace(ast.unparse(test), ast.unparse(test).replace(key, whole, 1))
                 yield test, ast.parse(text).body[0]
+
+
+def best_replaced(node: Any, _: ast.FunctionDef) -> Changes:
+    if not isinstance(node, ast.Assign) or isinstance(node.targets[0], ast.Tuple):
+        return
+    target = node.targets[0]
+    before = [code("{}", target)]
+    if isinstance(target, ast.Subscript):
+        before.append(code("{}.get({}, {})", target.value, target.slice, node.value))
+    for old, pick in product(before, ["max", "min"]):
+        yield node, altered(node, value=code(pick + "({}, {})", old, node.value))

@@ -157,6 +157,11 @@ OVERSIGHTS = [
         storing.overwritten,
     ),
     Slip(
+        "the best so far replaced",
+        "This replaces the earlier value even when that was better. Keep the better of the two.",
+        storing.best_replaced,
+    ),
+    Slip(
         "the wrong axis", "`axis=0` combines the rows, and `axis=1` the columns.", values.other_axis
     ),
     Slip(
@@ -204,6 +209,11 @@ OVERSIGHTS = [
         operators(
             (ast.Add, ast.Sub), (ast.Add, ast.Mult), (ast.Div, ast.FloorDiv), (ast.Div, ast.Mult)
         ),
+    ),
+    Slip(
+        "a term too many",
+        "One side of this calculation does not belong in it.",
+        values.needless_term,
     ),
     Slip("a minus sign", "A value here has the wrong sign.", values.sign),
     Slip(

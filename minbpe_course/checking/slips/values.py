@@ -211,3 +211,8 @@ def repeats_lost(node: Any, _: ast.FunctionDef) -> Changes:
         yield node, code("list({})", node.args[0])
     elif isinstance(node, ast.SetComp):
         yield node, ast.ListComp(node.elt, node.generators)
+
+
+def needless_term(node: Any, _: ast.FunctionDef) -> Changes:
+    if isinstance(node, ast.BinOp):
+        yield from ((node, side) for side in (node.left, node.right))

@@ -60,7 +60,8 @@ def escapes(solution, check, beyond, left_alone=()):
     for mutant in repair.variants(source, [*PITFALLS, *OVERSIGHTS]):
         is_accepted = check.first_failure(mutant.function) is None
         if is_accepted and (case := beyond.first_failure(mutant.function)):
-            escaped.append(f"{mutant.slip.name}, at {mutant.where}: add the case {case}")
+            where = repair.where(source, mutant.blamed)
+            escaped.append(f"{mutant.slip.name}, at {where}: add the case {case}")
         if check.steps + beyond.steps > MAX_STEPS:
             break
     return escaped
