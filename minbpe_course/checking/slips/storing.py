@@ -1,6 +1,7 @@
 """Undo slips in what a variable is given, and which variable is read."""
 
 import ast
+import functools
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
@@ -93,8 +94,23 @@ def stale_total(node: Any, _: ast.FunctionDef) -> Changes:
 
 def other_variable(node: Any, function: ast.FunctionDef) -> Changes:
     if isinstance(node, ast.Name) and node.id in variables(function):
-        others = [name for name in variables(function) if name != node.id]
+        # No list is put into itself: NumPy would fill the memory with it, in a single step.
+        barred = node.id, _containers_and_items(function).get(node)
+        others = [name for name in variables(function) if name not in barred]
         yield from ((node, altered(node, id=name)) for name in others)
+
+
+@functools.lru_cache(maxsize=32)
+def _containers_and_items(function: ast.FunctionDef) -> dict[ast.AST, str]:
+    """Where one variable is stored in another: for each of the two, the other's name."""
+    pairs: list[tuple[Any, Any]] = []
+    for node in ast.walk(function):
+        match node:
+            case ast.Call(ast.Attribute(container, "append" | "insert"), [*_, item]):
+                pairs += [(container, item), (item, container)]
+            case ast.Assign([ast.Subscript(container)], item):
+                pairs += [(container, item), (item, container)]
+    return {one: other.id for one, other in pairs if isinstance(other, ast.Name)}
 
 
 def wrong_end(node: Any, _: ast.FunctionDef) -> Changes:

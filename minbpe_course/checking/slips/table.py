@@ -76,8 +76,14 @@ PITFALLS = [
         comparing.half_a_test,
     ),
     Slip(
-        "a list compared with a tuple",
-        "A list, a tuple and a string never equal one another, even when they hold the same items.",
+        "text mixed up with bytes",
+        '`""` is text and `b""` is bytes. They cannot be joined, and are never equal.',
+        values.text_for_bytes,
+        is_habit=True,
+    ),
+    Slip(
+        "two kinds of sequence compared",
+        "Lists, tuples, strings and bytes never equal one another, even with the same items.",
         comparing.list_against_tuple,
     ),
     Slip(
@@ -106,12 +112,6 @@ PITFALLS = [
         "changed while looping over it",
         "The loop's body changes the very thing that the loop goes through. Loop over a copy.",
         flow.changed_in_its_loop,
-    ),
-    Slip(
-        "text mixed up with bytes",
-        '`""` is text and `b""` is bytes. Python never joins one to the other.',
-        values.text_for_bytes,
-        is_habit=True,
     ),
     Slip(
         "a method not called", "A method runs only when `()` follows its name.", values.not_called

@@ -13,8 +13,20 @@ from lessons import text_of
 from sheets import answered, drafted, drafts, run_cell
 
 from minbpe_course import catalog, check, hint, solution
-from minbpe_course.checking import Exercise, Pencil, Rule, Verdict, Written, feedback
+from minbpe_course.checking import (
+    Exercise,
+    Pencil,
+    Rule,
+    Verdict,
+    Written,
+    calling,
+    feedback,
+    plain,
+    program,
+    repair,
+)
 from minbpe_course.checking.judge import BORROWED, NO_RETURN, judge
+from minbpe_course.checking.slips.table import OVERSIGHTS, PITFALLS
 from minbpe_course.checking.state import STATE
 
 MERGE = catalog.find("02-merge")
@@ -320,3 +332,18 @@ def test_an_interrupted_wait_is_explained(capsys):
     with pytest.raises(KeyboardInterrupt):
         check("02-merge", waiting)
     assert "was at `signal.default_int_handler(" in capsys.readouterr().out
+
+
+def test_no_experiment_puts_a_list_into_itself():
+    cell = """
+        def fill(rows, row):
+            rows.append(row)
+            rows[0] = row
+            return rows
+    """
+    source = program.read(run_cell(textwrap.dedent(cell), {"__name__": "__main__"})["fill"])
+    tried = list(repair.variants(source, [*PITFALLS, *OVERSIGHTS]))
+    assert len(tried) > 10
+    for variant in tried:
+        arguments = calling.run(variant.function, ([0], [1]), plain).arguments
+        assert not any(item is held for held in arguments for item in held), variant.slip.name
