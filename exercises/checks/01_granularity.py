@@ -29,6 +29,7 @@ def word_lists(seed, how_many):
 
 def share_cases():
     yield from [([], []), (["a"], []), ([], ["a"]), (["a"], ["a"]), (["a"], ["A"]), (["ab"], ["a"])]
+    yield from [(["a"], ["a", "b"]), (["a"], ["b", "a"]), (["a", "b"], ["a"]), (["a", "b"], ["b"])]
     yield from zip(word_lists(1, 30), word_lists(2, 30))
     yield ["a", "b"], ["a", "c", "c", "c"]
 
@@ -56,7 +57,7 @@ def ranked(pieces, size, key=lambda count, piece: -count, first=("[UNK]",)):
 def spelling_cases():
     texts = ["", "a", "b", "é", "茶", " ", "a b", "a  a", " a", "a ", "ab", "a.", "A", "🍵 a"]
     yield from ((text, ["a"]) for text in texts)
-    yield from [("a b", []), (" a b", []), ("é", ["é"]), ("b a", ["b", "a"])]
+    yield from [("ab", []), ("a b", []), (" a b", []), ("é", ["é"]), ("b a", ["b", "a"])]
     yield from ((" ".join(words), ["to", "or", "be"]) for words in word_lists(4, 20))
     yield "the é cat", ["cat", "the"]
 
@@ -91,7 +92,7 @@ EXERCISES = [
                 SPACES_LOST,
                 "A space is a character, and a byte. Only the word tokenizer drops it.",
                 like={"bytes": 13, "characters": 10},
-                when=lambda yours: yours["characters"] == 10 or yours["bytes"] == 13,
+                when=lambda yours: yours["characters"] == 10,
             ),
             Mistake(
                 ONE_BYTE_EACH,
@@ -105,16 +106,17 @@ EXERCISES = [
                 like={"bytes": 17},
             ),
             Mistake(
-                "signs not cut off",
+                "signs not counted as tokens",
                 "`€` and the full stop are each a token of their own.",
                 like={"words": 3},
                 when=lambda yours: yours["words"] in (3, 4),
             ),
             Mistake(
-                "extra bytes missed",
-                "Both `ë` and `€` take more than one byte, and `€` takes three.",
+                "too few bytes",
+                "Your count of bytes is a little short. `ë` takes two and `€` takes three, and "
+                "every other character takes one, even a space.",
                 like={"bytes": 14},
-                when=lambda yours: yours["bytes"] == 14,
+                when=lambda yours: yours["bytes"] in (13, 14),
             ),
             Mistake(
                 "spaces counted as words",
@@ -246,7 +248,9 @@ EXERCISES = [
             ),
             Mistake(
                 "each different word counted once",
-                "A set forgets repeats. An unknown word costs a token every time it occurs.",
+                "Your result counts an unknown word once, however often it occurs. It costs a "
+                "token every time. Check for a set, or for the keys of a dict, which forget "
+                "repeats.",
                 like=lambda seen, unseen: share(seen, set(unseen)),
                 when=lambda yours, seen, unseen: (
                     yours
@@ -314,8 +318,9 @@ EXERCISES = [
                 like=lambda pieces, size: ranked(pieces, size + 1),
             ),
             Mistake(
-                "the unknown token forgotten",
-                "Id 0 belongs to `[UNK]`, which stands in for every piece that was left out.",
+                "the unknown token missing",
+                'Your dict has no key `"[UNK]"`, spelled just so. It has id 0, and stands in for '
+                "every piece that was left out.",
                 like=lambda pieces, size: ranked(pieces, size, first=()),
                 when=lambda yours, pieces, size: (
                     isinstance(yours, dict) and not {"[UNK]", 0} & yours.keys()
@@ -354,9 +359,12 @@ EXERCISES = [
         rules=[
             Rule(
                 "ids that are not 0, 1, 2 and so on",
-                "A piece's value is its id: its place in the vocabulary, after `[UNK]` at 0. It is "
-                "not its count, nor its place in `pieces`.",
-                broken=lambda yours, *_: sorted(yours.values()) != list(range(len(yours))),
+                "Your dict's values do not run from 0 for `[UNK]` upwards, one at a time. Each key "
+                "is a piece, and its value is its place in the vocabulary. Check that you don't "
+                "store its count, or its place in `pieces`.",
+                broken=lambda yours, *_: (
+                    sorted(yours.values()) != list(range(len(yours))) or yours["[UNK]"] != 0
+                ),
             ),
             Rule(
                 "too many entries",
@@ -366,16 +374,20 @@ EXERCISES = [
             Rule(
                 "equals in another order",
                 "Your frequencies are in order, but of two equally frequent pieces, the one that "
-                "appears first in the list comes first. A set or a sort by the piece loses that.",
+                "appears first in the list comes first. Check for a set, a sort by the piece, or a "
+                "swap or `>=` that lets a later piece overtake its equal.",
                 broken=lambda yours, right, pieces, size: (
                     counts_by_id(yours, pieces) == counts_by_id(right, pieces)
                 ),
             ),
             Rule(
                 "not in order of frequency",
-                "Count every piece first, put the most frequent in front, and only then cut the "
-                "list to size.",
-                broken=lambda yours, right, *_: len(yours.keys()) == len(right),
+                "One of your pieces has the id that belongs to a more frequent one. Check that "
+                "every piece is counted in full, that the highest count comes first, and that the "
+                "list is cut to size only after that.",
+                broken=lambda yours, right, pieces, size: (
+                    len(yours) == len(right) and yours.keys() <= {"[UNK]", *pieces}
+                ),
             ),
         ],
     ),
@@ -441,7 +453,15 @@ EXERCISES = [
                 "a space at an end, or two in a row",
                 "Here a space has no word on one side. It still becomes a 32 of its own, and "
                 "nothing else is added for it.",
-                on=lambda text, known: "" in text.split(" "),
+                on=lambda text, known: text and "" in text.split(" "),
+            ),
+            Rule(
+                "the last word lost",
+                "Your ids stop just before the last word. No space follows that word, but it is "
+                "encoded like the others, whether it is known or not.",
+                broken=lambda yours, right, text, known: (
+                    yours == spelled(text[: text.rfind(" ") + 1], known)
+                ),
             ),
             Rule(
                 "spaces lost or added",
@@ -458,9 +478,10 @@ EXERCISES = [
                 ),
             ),
             Rule(
-                "a known word spelled in bytes",
-                "A word that is in `known` becomes the one id `256 + i`, wherever it stands in the "
-                "text or in that list.",
+                "a known word without its id",
+                "This text has a word that is in `known`, but none of your ids is 256 or more. "
+                "Such a word becomes the one id `256 + i`, wherever it stands in the text or in "
+                "that list.",
                 broken=lambda yours, right, *_: max(yours) < 256 <= max(right),
             ),
         ],

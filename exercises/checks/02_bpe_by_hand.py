@@ -111,6 +111,7 @@ def whole_word_cases():
     for corpus in corpora():
         yield from ((corpus, word) for word in corpus)
     yield from [({"a": 1}, "b"), ({"ab": 2}, "a"), ({"ab": 2, "cb": 2}, "b"), (HUGS, "bugs")]
+    yield from [({"b": 1, "a": 1}, "a"), ({"ba": 5, "bac": 3, "a": 1}, "a")]
     yield from [(HUGS, "un"), (HUGS, "n")]  # the ends of words become tokens, but are no words
 
 
@@ -215,13 +216,15 @@ EXERCISES = [
                 "the one whose left symbol sorts first.",
                 like=[*learned(HUGS, 3), ("ug", "</w>")],
                 when=lambda yours: (
-                    yours[:2] == [["u", "g"], ["u", "n"]] or yours[3] == ["ug", "</w>"]
+                    yours[:2] == [["u", "g"], ["u", "n"]]
+                    or yours == [*plain(learned(HUGS, 3)), ["ug", "</w>"]]
                 ),
             ),
             Mistake(
                 "not the most frequent pair",
-                "After a merge, the new symbol makes pairs with its neighbours, and the pairs of "
-                "its halves are gone. Count them all afresh, in every word.",
+                "Your first wrong merge does not have the highest count by then. After a merge, "
+                "the new symbol makes pairs with its neighbours, and the pairs of its halves are "
+                "gone. Check your counts in all five words.",
                 like=[*learned(HUGS, 3), ("p", "un</w>")],
                 when=lambda yours: yours[:2] == plain(learned(HUGS, 2)) and len(yours) == 4,
             ),
@@ -291,7 +294,9 @@ EXERCISES = [
         points=2,
         parameters=["word_counts"],
         reference=counted,
-        cases=lambda: [(corpus,) for corpus in [{"Aa": 1}, {"a,": 2}, *corpora()]],
+        cases=lambda: [
+            (corpus,) for corpus in [{"Aa": 1}, {"a,": 2}, {"a": 1, "b": 2}, *corpora()]
+        ],
         tidy=without_zeros,
         off_limits=[bpe.count_pairs, bpe.steps],
         hints=[
@@ -352,9 +357,10 @@ EXERCISES = [
         ],
         rules=[
             Rule(
-                "a pair across two words",
-                "No pair starts with `</w>`. Count inside one word at a time, and add that word's "
-                "count.",
+                "a pair that starts with the marker",
+                "One of your pairs starts with `</w>`, which only ever ends a word. Check that no "
+                "pair runs into the next word, that no index is -1, and that the halves are in "
+                "order.",
                 broken=lambda yours, *_: any(left == bpe.END for left, _ in yours),
             ),
             Rule(
@@ -366,7 +372,9 @@ EXERCISES = [
             ),
             Rule(
                 "the last pair missing",
-                "A word's last letter and `</w>` make a pair too.",
+                "None of your pairs ends in `</w>`, but each word's last letter makes a pair with "
+                "it. Check that the marker is added, spelled just so, and that your loop reaches "
+                "it.",
                 broken=lambda yours, right, _: right and all(s != bpe.END for _, s in {**yours}),
             ),
             Rule(
@@ -451,15 +459,17 @@ EXERCISES = [
                 on=differ(bpe.merge, merged_overlapping),
             ),
             Rule(
-                "symbols lost or doubled",
-                "Joined up, your symbols no longer spell the word. After a merge move on by two, "
-                "and otherwise copy one symbol, even the last.",
+                "symbols that do not spell the word",
+                "Joined up, your symbols no longer spell the word. Check that a merge joins its "
+                "halves in order and moves on by two, and that every other symbol is copied once, "
+                "even the last.",
                 broken=lambda yours, right, *_: "".join(yours) != "".join(right),
             ),
             Rule(
                 "an occurrence left unmerged",
-                "The pair is still in your result. Look for it at every place, also right after a "
-                "merge or after a first half that led to none.",
+                "The pair is still in your result. Check that your comparison can be true, and "
+                "that it is made at every place: at both ends, right after a merge, and after a "
+                "first half that led to none.",
                 broken=lambda yours, right, word, pair: pair in pairwise(yours),
             ),
             Rule(
@@ -528,6 +538,16 @@ EXERCISES = [
                 on=lambda counts, word: word not in counts,
             ),
             Rule(
+                "a tie broken another way",
+                "Your number is the one that another tie rule gives. Of the pairs with the highest "
+                "count, take the one that sorts first as a tuple. A plain `max` takes the pair "
+                "seen first.",
+                broken=lambda yours, right, *case: (
+                    yours is not None
+                    and yours in [merges_to_reach(*case, ties) for ties in TIE_RULES]
+                ),
+            ),
+            Rule(
                 "a tie between pairs",
                 "Here a tie changes the answer. Of the pairs with the highest count, take the one "
                 "that sorts first as a tuple: by its left symbol, and then by its right.",
@@ -535,8 +555,9 @@ EXERCISES = [
             ),
             Rule(
                 "other words in the corpus",
-                "Here the corpus has other words too. Count pairs in all of them, merge in all of "
-                "them, and count every merge, until `word` itself is whole.",
+                "Here the corpus has other words too. Their pairs and their merges all count, but "
+                "only `word` itself ends the loop. Check that your test for stopping can't be met "
+                "by another word, or by a part of one.",
                 on=lambda counts, word: len(counts) > 1,
             ),
         ],

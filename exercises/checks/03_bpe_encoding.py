@@ -208,9 +208,9 @@ def counts_at_first_difference(yours, right, text):
 
 WHITE_SPACE = Rule(
     "white space other than single spaces",
-    "Here the text is empty, or has a line break or two spaces in a row. `text.split()` copes with "
-    "all of those, and gives no empty word.",
-    on=lambda text, _: text.split() != text.split(" "),
+    "Here the text has a line break or two spaces in a row. Any run of white space "
+    "ends a word and makes no empty one, as with plain `text.split()`.",
+    on=lambda text, _: text and text.split() != text.split(" "),
 )
 
 
@@ -420,8 +420,9 @@ EXERCISES = [
             WHITE_SPACE,
             Rule(
                 "stopped too soon",
-                "Your merges are right so far. Go on until there are `num_merges`, or no pair at "
-                "all: one that occurs once still merges.",
+                "Your list has no wrong merge, but it ends early. Go on until there are "
+                "`num_merges`, or no pair at all. Check what ends your loop, and that a pair can "
+                "win even if it occurs once or ends in `</w>`.",
                 broken=lambda yours, right, *_: yours == right[: len(yours)],
             ),
             Rule(
@@ -432,17 +433,19 @@ EXERCISES = [
             ),
             Rule(
                 "a tie broken another way",
-                "Your first wrong merge ties with the right one. Take the pair seen first in the "
-                "text. So keep the words in their order, use no set or sort on the pairs, and "
-                "choose only when all the counting is done.",
+                "Your first wrong merge ties with the right one, which is seen first in the text "
+                "and so wins. Check for a set, a sort or a `>=`, and that you choose only when all "
+                "the counting is done. If none of those is the cause, print your counts for the "
+                "two pairs.",
                 broken=lambda yours, right, text, _: (
                     len(set(counts_at_first_difference(yours, right, text))) == 1
                 ),
             ),
             Rule(
                 "a pair that is not there",
-                "Your first wrong merge is of a pair that no word holds by then. Spell each word "
-                "alone, with `</w>` as one symbol, and count afresh after each merge.",
+                "Your first wrong merge is of a pair that no word holds by then. Check that each "
+                "word is spelled alone and as it is, with `</w>` as one symbol, and that each "
+                "round counts the merged words from zero.",
                 broken=lambda yours, right, text, _: (
                     counts_at_first_difference(yours, right, text)[0] == 0
                 ),
@@ -450,7 +453,8 @@ EXERCISES = [
             Rule(
                 "not the most frequent pair",
                 "Your first wrong merge has a lower count than the right one. A pair counts at "
-                "every position, for each time that its word occurs.",
+                "every position, for each time that its word occurs. Print your counts for that "
+                "round: if they are right, check how you choose among them.",
                 broken=lambda yours, right, text, _: counts_at_first_difference(yours, right, text),
             ),
         ],
@@ -519,15 +523,17 @@ EXERCISES = [
             Rule(
                 "a piece that no merge makes",
                 "One of your pieces is neither a character, nor `</w>` alone, nor made by a merge. "
-                "The marker starts as a symbol of its own.",
+                "Check that the marker starts as one symbol of its own, and that only pairs in "
+                "`merges` are joined.",
                 broken=lambda yours, right, text, merges: (
                     set(yours) - {*text, bpe.END, *map("".join, merges)}
                 ),
             ),
             Rule(
                 "a merge left undone",
-                "Two of your pieces still make a pair that has a rank. Put `</w>` on the word "
-                "before you merge, and go on until no pair in it has a rank.",
+                "Two of your pieces still make a pair that has a rank. Check that `</w>` is on the "
+                "word before you merge, that every pair is looked at, and that you go on until "
+                "none has a rank.",
                 broken=lambda yours, right, text, merges: set(pairwise(yours)) & set(merges),
             ),
             Rule(
@@ -596,9 +602,11 @@ EXERCISES = [
             ),
             Rule(
                 "a reachable token listed",
-                "A token that you list does encode to itself. Test each by encoding its own text, "
-                "with no end marker and with all the ranks.",
-                broken=lambda yours, right, _: set(yours) - set(right),
+                "A token that you list does encode to itself. Check that you encode its own text, "
+                "with no end marker and with all the ranks, and what you compare the result with.",
+                broken=lambda yours, right, merges: (
+                    set(yours) & set(map("".join, merges)) - set(right)
+                ),
             ),
         ],
     ),

@@ -211,9 +211,9 @@ EXERCISES = [
                 when=any_chunk(lambda chunk: chunk == "?"),
             ),
             Mistake(
-                "the two patterns cut alike",
-                "The patterns differ at the number: only one of them limits how many digits a "
-                "chunk may have.",
+                "the number cut by the other pattern",
+                "One of your answers cuts the number as the other pattern does. Only cl100k limits "
+                "how many digits a chunk may have.",
                 like={"cl100k": bytelevel.chunks(DEBT, "gpt2")},
                 when=lambda yours: (
                     "25000" in map(str.strip, yours["cl100k"])
@@ -286,14 +286,24 @@ EXERCISES = [
                 "a character's bytes in one symbol",
                 "Each byte is a symbol of its own, so that 256 of them are enough.",
                 like=lambda *case: fallen_back(*case, lambda c: ["".join(fallen_back(c, ()))]),
-                when=lambda yours, *case: "".join(yours) == "".join(fallen_back(*case)),
+                when=lambda yours, *case: (
+                    "".join(yours) == "".join(fallen_back(*case))
+                    and any(symbol.count("<") > 1 for symbol in yours)
+                ),
             ),
         ],
         rules=[
             Rule(
-                "an unknown character kept or dropped",
-                "Every character that is not in `known` becomes one symbol for each of its bytes, "
-                "even if it has only one.",
+                "an unknown character kept",
+                "Your result holds a character that is not in `known`. Every such character is "
+                "spelled in bytes, even a plain letter or white space.",
+                broken=lambda yours, right, text, known: set(yours) & set(text) - known,
+            ),
+            Rule(
+                "too few bytes",
+                "Your result has too few symbols like `<0xC3>`. An unknown character gives one for "
+                "each byte of its `.encode()`: one for `a`, two for `é` and three for `☃`. Check "
+                "that none is skipped, and that `ord` is not taken for a byte, even below 256.",
                 broken=lambda yours, right, *_: (
                     "".join(yours).count("<") < "".join(right).count("<")
                 ),
@@ -381,9 +391,10 @@ EXERCISES = [
                 on=lambda pieces: "\ufffd" in bytelevel.decode(pieces),
             ),
             Rule(
-                "a stand-in not looked up",
-                "Here a piece holds a stand-in for some other byte than its own. Look up every "
-                "character in `bytelevel.BYTE`.",
+                "a stand-in for another byte",
+                "Here a piece holds a stand-in for some other byte than its own. Check that every "
+                "character is looked up in `bytelevel.BYTE`, and that the bytes are then decoded "
+                "as UTF-8.",
                 on=lambda pieces: not "".join(pieces).isascii(),
             ),
         ],
@@ -460,22 +471,25 @@ EXERCISES = [
             ),
             Rule(
                 "a piece that no merge makes",
-                "`bpe.encode` must get one symbol for each byte. One of your pieces holds several, "
-                "though no merge joins them.",
+                "One of your pieces is neither one byte's stand-in nor made by a merge. Check that "
+                "`bpe.encode` gets one symbol for each byte, and that its pieces are added as they "
+                "are.",
                 broken=lambda yours, right, text, ranks: (
                     set(yours) - {*bytelevel.ALPHABET, *map("".join, ranks)}
                 ),
             ),
             Rule(
                 "a merge left undone",
-                "Two of your pieces should have merged. Cut the text itself into chunks, then "
-                "spell each chunk in stand-ins, and give all of it to `bpe.encode`.",
+                "Two of your pieces should have merged. Check that the text itself is cut, with "
+                "`'gpt2'`, and that each whole chunk goes to `bpe.encode` in stand-ins, with "
+                "`ranks`.",
                 broken=lambda yours, right, *_: len(yours) > len(right),
             ),
             Rule(
                 "a merge across chunks",
-                "Cut the text itself with GPT-2's pattern, before it is spelled in stand-ins, and "
-                "merge inside each chunk alone.",
+                "You have fewer pieces than GPT-2's chunks allow. Check that the text itself is "
+                "cut with `'gpt2'`, before it is spelled in stand-ins, and that each chunk is "
+                "merged alone.",
                 broken=lambda yours, right, *_: len(yours) < len(right),
             ),
         ],
@@ -555,15 +569,17 @@ EXERCISES = [
                 on=lambda tokens: max(b"".join(tokens)) >= 0xF0,
             ),
             Rule(
-                "characters shown late",
-                "Your text is right, but some of it comes late. After each token, show every whole "
-                "character, and hold back only an unfinished one.",
+                "characters shown at the wrong time",
+                "Your text is right, but some of it comes with the wrong token. Each character "
+                "belongs to the token that brings its last byte, so hold back an unfinished one "
+                "and nothing else.",
                 broken=lambda yours, right, _: "".join(yours) == "".join(right),
             ),
             Rule(
                 "a character cut between tokens",
-                "Here a token ends inside a character. Keep exactly those bytes, put them before "
-                "the next token, and drop them once they are shown.",
+                "Here a token ends inside a character, whose bytes must wait for the rest. Check "
+                "that exactly those bytes are kept, for as many tokens as it takes, and that they "
+                "are dropped once they are shown.",
                 on=lambda tokens: any(token[0] >> 6 == 0b10 for token in tokens),
             ),
         ],

@@ -164,7 +164,8 @@ def fewest_cases():
 
 def misplaces_the_prefix(pieces, vocab):
     marked = [piece.startswith("##") for piece in pieces]
-    return marked[0] or not all(marked[1:]) or not vocab.issuperset(pieces)
+    has_only_a_twin = any(p not in vocab and p.removeprefix("##") in bare(vocab) for p in pieces)
+    return marked[0] or not all(marked[1:]) or has_only_a_twin
 
 
 def without_prefixes(word, vocab):
@@ -209,9 +210,9 @@ EXERCISES = [
                 when=lambda yours: yours["seasons"][0] == "sea",
             ),
             Mistake(
-                "a first piece used inside a word",
-                "After a word's first piece, only pieces with `##` may be used, and only those "
-                "that the vocabulary has.",
+                "a piece that is not in the vocabulary",
+                "One of your tokens is not in the vocabulary as you wrote it. A piece with `##` "
+                "and one without are different entries, and the unknown token is written `[UNK]`.",
                 like={"seashell": ("seas", "##hell")},
                 when=lambda yours: not {*sum(yours.values(), [])} <= {*SEA, "[UNK]"},
             ),
@@ -274,7 +275,7 @@ EXERCISES = [
                 ),
             ),
             Mistake(
-                "the pair's count given",
+                "not divided by both halves",
                 "That is the pair's count, or its share of one half. Divide it by the counts of "
                 "both its halves, multiplied.",
                 like={("l", "##o"): 1, ("w", "##i"): 1},
@@ -329,8 +330,8 @@ EXERCISES = [
                 when=lambda yours: any("##" in piece for piece in bare(yours)),
             ),
             Mistake(
-                NO_PREFIX,
-                "A new piece has `##` exactly when its left half does.",
+                "the prefix in the wrong places",
+                "Your letters are right. A new piece has `##` exactly when its left half does.",
                 like=["wi", "wid", "lo", "st"],
                 when=lambda yours: bare(yours) == bare(learned(LOW)),
             ),
@@ -394,7 +395,9 @@ EXERCISES = [
                 like=lambda *case: (
                     hits(*case) + [p for p in wordpiece.encode(*case) if p == "[UNK]"]
                 ),
-                when=lambda yours, word, vocab: "[UNK]" in yours and len(yours) > 1,
+                when=lambda yours, *case: (
+                    "[UNK]" in yours and len(yours) > 1 and greedy_count(*case) is None
+                ),
             ),
             Mistake(
                 SHORTEST,
@@ -444,8 +447,10 @@ EXERCISES = [
             ),
             Rule(
                 "unknown although it can be spelled",
-                "Longest match does spell this word. At each place try every length down to one "
-                "letter, with `##` except at the start, and move on by the letters that matched.",
+                "Longest match does spell this word. Check that each place tries every length from "
+                "all that is left down to one letter, with `##` except at the start. Check too "
+                "that you move on by the letters that matched, and give up only when no length "
+                "fits.",
                 broken=lambda yours, *_: yours == ["[UNK]"],
             ),
             Rule(
@@ -500,14 +505,15 @@ EXERCISES = [
         rules=[
             Rule(
                 "a word of one symbol",
-                "Here a word has one symbol and no pair. That symbol still counts, so count all "
-                "the symbols of all the words before you divide.",
+                "Here a word has one symbol and no pair. That symbol still counts. Check that such "
+                "a word is not skipped, and that you divide only when all the words are counted.",
                 on=lambda words: any(len(word) == 1 for word in words),
             ),
             Rule(
                 "a symbol in several words",
-                "Here a symbol is in more than one word. Add up its count, and each pair's, over "
-                "the whole corpus, and only then divide.",
+                "Here a symbol is in more than one word. Its count, and each pair's, is a total "
+                "over the whole corpus. Check that a later word adds to both totals, and that you "
+                "divide only at the end.",
                 on=lambda words: sum(len(set(word)) for word in words) > len(set().union(*words)),
             ),
             Rule(
@@ -575,14 +581,17 @@ EXERCISES = [
             ),
             Rule(
                 "a word that cannot be spelled",
-                "Here no way spells the word. Return `None` itself, and not the number that stands "
-                "for it in your table.",
+                "No way spells this word, so the answer is `None`. Check that a piece counts only "
+                "if it is in the vocabulary, with `##` except at the start, and follows a "
+                "beginning that can be spelled. If a number stands for no way in your table, turn "
+                "it into `None` at the end.",
                 broken=lambda yours, right, *_: right is None,
             ),
             Rule(
                 "a word on which longest match is not the best",
-                "Here the longest first piece leads to more pieces, or to none. Try every piece "
-                "that fits, and keep the least count, not the first that works.",
+                "Here longest match takes more pieces than are needed, or meets a gap. Check that "
+                "every piece that fits is tried, that a dead end spoils no other way, and that the "
+                "least count is kept.",
                 on=differ(fewest, greedy_count),
             ),
         ],

@@ -194,7 +194,7 @@ EXERCISES = [
                 ),
             ),
             Mistake(
-                "a whole piece worked out from its letters",
+                "a whole piece not read from the table",
                 "A segmentation of one piece has that piece's own probability, from the table.",
                 like={("tea",): 0.002},
                 when=lambda yours: yours["tea",] in (0.002, 0.1),
@@ -359,14 +359,15 @@ EXERCISES = [
         rules=[
             Rule(
                 "pieces that do not spell the word",
-                "Each segmentation is a flat list of pieces that join up to the whole word. Keep "
-                "one only when nothing is left over, and give each its own list.",
+                "One of your segmentations does not join up to the word. Check that each is kept "
+                "only when nothing is left over, holds all its pieces in order, and has a list of "
+                "its own.",
                 broken=lambda yours, right, word, vocab: any("".join(cut) != word for cut in yours),
             ),
             Rule(
                 "a segmentation listed twice",
-                "Each is wanted once. Choose only the first piece, and let the rest be cut in "
-                "every way.",
+                "One segmentation is in your list more than once. Check whether two branches reach "
+                "the same one, such as the whole word, or whether one list is added again.",
                 broken=lambda yours, *_: any(yours.count(cut) > 1 for cut in yours),
             ),
             Rule(
@@ -378,16 +379,18 @@ EXERCISES = [
             ),
             Rule(
                 "more than two pieces",
-                "The segmentations that you miss have three pieces or more. What is left after a "
-                "piece must be cut again, in every way, and a piece may be used twice.",
+                "The segmentations that you miss have three pieces or more. Check that what is "
+                "left after a piece is cut again, in every way, and that a piece may be used "
+                "twice.",
                 broken=lambda yours, right, *_: (
                     min(len(cut) for cut in right if cut not in yours) > 2
                 ),
             ),
             Rule(
                 "segmentations missing",
-                "Yours are right, but there are more. Try every first piece, and keep every way to "
-                "cut the rest, even when a piece has fitted or the whole of it is a piece.",
+                "You list no wrong segmentation, but some are missing. Check that every first "
+                "piece is tried, even after one has fitted or failed, and that every way to cut "
+                "the rest is kept.",
                 broken=lambda yours, right, *_: all(cut in right for cut in yours),
             ),
         ],
@@ -468,28 +471,32 @@ EXERCISES = [
         ],
         rules=[
             Rule(
-                "a very low score",
-                "This word is long, so its scores fall far below -100. Start from minus infinity, "
-                "and add the logarithms instead of multiplying probabilities.",
+                "a very long word",
+                "This word is long, so its scores fall far below -100, and its probabilities are "
+                "too small for a float. Check that no starting value or limit gets in the way: "
+                "minus infinity is safe. Check too that you add logarithms.",
                 on=lambda word, log_probs: len(word) > 50,
             ),
             Rule(
                 "a long piece",
-                "Here the best cut has a long piece. Try every start for each end, with no limit "
-                "on the length.",
+                "Here the best cut has a piece of more than three letters. Check that every start "
+                "is tried for each end, with no limit on the length, even where a shorter slice is "
+                "no piece.",
                 on=lambda *case: max(map(len, best(*case))) > 3,
             ),
             Rule(
                 "pieces that do not spell the word",
-                "Joined up, your pieces are not the word. Keep for each end where its best piece "
-                "starts, and follow those back from the word's end to 0.",
+                "Joined up, your pieces are not the word. Check that each end keeps the piece or "
+                "start that gave its best score, and that the result holds every piece from 0 to "
+                "the word's end, in order.",
                 broken=lambda yours, right, word, _: "".join(yours) != word,
             ),
             Rule(
                 "a cut with a lower score",
-                "Your cut spells the word, but another scores higher. For each end, try every "
-                "piece that ends there, add it to the best score before it, and keep the highest "
-                "total.",
+                "Your cut spells the word, but another scores higher. Print your best score for "
+                "each beginning: it should be the highest, over all pieces that end there, of the "
+                "piece's score plus the best before it. If those are right, check how you get the "
+                "pieces back.",
                 broken=lambda yours, right, word, log_probs: set(yours) <= set(log_probs),
             ),
         ],
@@ -547,12 +554,6 @@ EXERCISES = [
                 },
             ),
             Mistake(
-                "probabilities that do not add up to 1",
-                "Work out the total of all the votes once, and then divide each by it.",
-                like=lambda counts, probs: dict.fromkeys(probs, 0.9),
-                when=lambda yours, *case: not math.isclose(sum(yours.values()), 1, abs_tol=1e-6),
-            ),
-            Mistake(
                 "probabilities added along a path",
                 "A segmentation's probability is the product of its pieces', and these are plain "
                 "probabilities, not logs.",
@@ -576,15 +577,24 @@ EXERCISES = [
                 ),
             ),
             Rule(
+                "probabilities that do not add up to 1",
+                "Each new probability is a piece's votes divided by the total of all the pieces' "
+                "votes. Check that you divide by that total, that it does not change while you "
+                "divide, and that nothing is rounded.",
+                broken=lambda yours, *_: not math.isclose(sum(yours.values()), 1, abs_tol=1e-6),
+            ),
+            Rule(
                 "more than one word",
-                "Here there are several words. Shares are worked out within each word, and then "
-                "the votes of all the words are added up, each by its count.",
+                "Here there are several words. Check that shares are worked out within each word, "
+                "that each is weighted by that word's count, and that a later word adds to the "
+                "votes of the earlier ones.",
                 on=lambda counts, probs: len(counts) > 1,
             ),
             Rule(
                 "a word with several segmentations",
-                "Here a word can be cut in several ways. Each gets its probability divided by the "
-                "word's total, and gives that to a piece for each use.",
+                "Here a word can be cut in several ways. Check that each way's probability is a "
+                "product that starts from 1, that it is divided by the word's total, and that this "
+                "share is added to a piece for each use.",
                 on=lambda counts, probs: any(len(cuts(word, probs)) > 1 for word in counts),
             ),
         ],

@@ -78,6 +78,12 @@ def chat(messages, tok, allowed="none", newline="\n", prompt="assistant\n"):
     return [*turns, tok.vocab[START], *tok.encode(prompt)] if prompt else turns
 
 
+def has_the_turns(ids, messages, tok):
+    """Whether the ids are right up to where the answer's turn should open."""
+    turns = chat(messages, tok, prompt="")
+    return not messages or ids[: len(turns) + 1] in (turns, [*turns, tok.vocab[START]])
+
+
 def edited(change):
     return lambda messages, tok: chat(
         [message | {"content": change(message["content"])} for message in messages], tok
@@ -153,10 +159,12 @@ EXERCISES = [
                 like=toy_ids("cafes , open ?")[1:-1],
             ),
             Mistake(
-                "the text not normalized",
-                "The vocabulary never sees `Cafés` or `OPEN`. Stage 1 has changed them by then.",
+                "the first chunk made unknown",
+                "Your first chunk came out as `[UNK]`, but it can be spelled. Check that stage 1 "
+                "has changed its capital and its accent, that stage 2 has cut off the comma, and "
+                "that stage 3 may use several pieces.",
                 like=[2, 1, 8, 1, 1, 3],
-                when=lambda yours: yours[1] == PIECES.index("[UNK]"),
+                when=lambda yours: yours[:2] == toy_ids("?")[:2],
             ),
             Mistake(
                 "the continuation prefix forgotten",
@@ -165,7 +173,7 @@ EXERCISES = [
                 when=lambda yours: PIECES.index("s") in yours,
             ),
             Mistake(
-                "punctuation left on its word",
+                "punctuation taken to continue a word",
                 "Stage 2 makes `?` a chunk of its own, so it continues no word and can't be `##?`.",
                 like=[2, 4, 6, 8, 5, 9, 3],
                 when=lambda yours: PIECES.index("##?") in yours,
@@ -211,7 +219,7 @@ EXERCISES = [
                 like={"c": 11},
             ),
             Mistake(
-                "a pair taken for two separate texts",
+                "a pair's special tokens miscounted",
                 "A pair has one `[CLS]`, and a `[SEP]` after each of its two texts.",
                 like={"d": 10},
                 when=lambda yours: yours["d"] in (8, 10),
@@ -290,9 +298,10 @@ EXERCISES = [
         ],
         rules=[
             Rule(
-                "rows of different lengths",
-                "Every row, and every row of the mask, must end up as long as the longest. Find "
-                "that length first, wherever that row stands.",
+                "rows of the wrong length",
+                "A row of your ids or of your mask is not as long as the longest row given. Check "
+                "that the width comes from all the rows before any is padded, and that each gets "
+                "just what it is short.",
                 broken=lambda yours, right, *_: (
                     len(yours[0]) == len(right[0])
                     and {len(row) for part in yours for row in part} != {len(right[0][0])}
@@ -300,8 +309,9 @@ EXERCISES = [
             ),
             Rule(
                 "a real token with the padding's id",
-                "Here a real token has the same id as the padding. Make the mask from each row's "
-                "length, and not from its ids.",
+                "Here a real token has the same id as the padding. It stays in its row, and its "
+                "mask is 1. Check for anything that tells padding by its id instead of by the "
+                "row's length.",
                 on=lambda rows, pad_id: any(pad_id in row for row in rows),
             ),
             Rule(
@@ -348,8 +358,9 @@ EXERCISES = [
                 ),
             ),
             Mistake(
-                "a span's end taken as included",
-                "As in a slice, the end is not part of a span. `(0, 2)` and `(2, 5)` only touch.",
+                "an end taken as included",
+                "You list a token that only touches the range. As in a slice, an end is part of "
+                "neither a span nor the range, so `(0, 2)` and `(2, 5)` share nothing.",
                 like=where(lambda a, b, start, end: a <= end and start <= b),
                 when=lambda yours, spans, start, end: (
                     set(overlapping(spans, start, end))
@@ -488,15 +499,20 @@ EXERCISES = [
             ),
             Rule(
                 "the opening of the answer",
-                "After all the messages, and also when there are none, come the id of "
-                "`<|im_start|>`, `assistant` and a newline, just once and with nothing after them.",
-                broken=lambda yours, right, messages, tok: not messages,
+                "The opening of the answer is missing or in another form. After all the messages, "
+                "and also when there are none, come the id of `<|im_start|>`, `assistant` and a "
+                "newline, just once and with nothing after them.",
+                broken=lambda yours, right, *case: has_the_turns(yours, *case),
             ),
             Rule(
                 "a turn in another form",
                 "A turn is the start id, the role, a newline, the content as it is, the end id and "
                 "a newline. Compare the two texts below for the part that differs.",
-                broken=lambda yours, right, messages, tok: len(messages) == 1 and tok.decode(yours),
+                broken=lambda yours, right, messages, tok: (
+                    len(messages) == 1
+                    and tok.decode(yours)
+                    and not has_the_turns(yours, messages, tok)
+                ),
             ),
         ],
     ),
@@ -517,8 +533,10 @@ EXERCISES = [
         ],
         mistakes=[
             Mistake(
-                NO_SPECIALS,
-                "Each window is a whole input for the model, so each needs its own 101 and 102.",
+                "a window without its special tokens",
+                "One of your windows does not start with 101 and end with 102. Each is a whole "
+                "input for the model, so check that each gets both, and that no later slice cuts "
+                "one off.",
                 like=lambda *case: [window[1:-1] for window in windowed(*case)],
                 when=lambda yours, *case: any(row[0] != CLS or row[-1] != SEP for row in yours),
             ),
@@ -561,8 +579,9 @@ EXERCISES = [
             ),
             Rule(
                 "the end of the text lost",
-                "Your windows stop before the last id. The last window may be shorter than the "
-                "others, and is still needed.",
+                "Your windows are right so far, but they stop before the last id. Check what ends "
+                "your loop: the last window is needed even if it is short, or brings only one new "
+                "id.",
                 broken=lambda yours, right, *_: yours == right[: len(yours)],
             ),
             Rule(
@@ -579,9 +598,10 @@ EXERCISES = [
                 ),
             ),
             Rule(
-                "a window that starts in the wrong place",
-                "Your first window is right. The next repeats its last `overlap` text ids, so the "
-                "step is `max_length - 2 - overlap`.",
+                "a later window with other ids",
+                "Your first window is right, but a later one is not. Each starts `max_length - 2 - "
+                "overlap` ids after the one before, and holds as many as fit. Check both where it "
+                "starts and where it ends.",
                 broken=lambda yours, right, *_: yours[0] == right[0],
             ),
         ],

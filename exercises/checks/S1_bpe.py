@@ -24,6 +24,8 @@ def macro(programs, uses=uses):
 
 def macro_cases():
     yield from [([],), ([[]],), ([["up"]],), ([["up"], ["go"]],), ([["up", "go"]],)]
+    yield from [([["up", "go", "on"]],), ([["up"] * 3],), ([["go", "on"] * 2],)]
+    yield ([["go", "on"], ["go", "on"]],)
     yield ([["up"] * 4 + ["go"], ["go", "on"], ["go", "on"], ["go", "on"]],)
     yield ([["go", "on"], ["goo", "n"], ["goo", "n"]],)
     yield ([["go", "on"], ["ago", "only"]],)  # one command is part of another
@@ -60,6 +62,7 @@ def lost_for_good(merges, banned, may_be_remade=False):
 def ban_cases():
     yield from [([], "ab"), ([("a", "b")], "ab"), ([("a", "b")], "ba")]
     yield [("a", "b"), ("ab", "c"), ("abc", "d")], "ab"
+    yield [("c", "d"), ("ab", "c"), ("a", "b"), ("b", "c"), ("bc", "d")], "cd"  # `ab` comes late
     yield [("a", "b"), ("b", "c"), ("ab", "c"), ("a", "bc"), ("abc", "d")], "ab"
     yield [("a", "b"), ("b", "c"), ("a", "bc"), ("ab", "c"), ("d", "abc")], "ab"
     yield [("a", "b"), ("b", "c"), ("ab", "c"), ("abc", "d"), ("a", "bc")], "ab"
@@ -85,6 +88,10 @@ def all_but_the_last_character(tokens):
     return b"".join(tokens).decode()[:-1].encode()
 
 
+def last_character(tokens):
+    return b"".join(tokens).decode()[-1].encode()
+
+
 def with_empty_tokens(tokens):
     return first_bytes(tokens, len(all_but_the_last_character(tokens)))
 
@@ -96,6 +103,7 @@ def after_backspace(tokens):
 def backspace_cases():
     yield from [([],), ([b"a"],), ([b"ab"],), ([b"a", b"b"],), ([b"\xc3", b"\xa9"],)]
     yield from [([b"a", b"\xc2\x80"],), ([b"a\xc3", b"\xbf"],), ([b"a\x7f"],), ([b"a", b"b "],)]
+    yield from [(["茶".encode()],), (["🍵".encode()],), ([b"\xe8", b"\x8c", b"\xb6"],)]
     rng = random.Random(3)
     for _ in range(60):
         data = "".join(rng.choices("ab é茶🍵", k=rng.randint(1, 4))).encode()
@@ -161,6 +169,15 @@ EXERCISES = [
                 "Here no program has two commands, so the answer is `None`. Commands of different "
                 "programs make no pair.",
                 on=lambda programs: macro(programs) is None,
+            ),
+            Rule(
+                "a pair that is in no program",
+                "Your two commands are never neighbours, in that order, inside one program. Check "
+                "that no pair runs from one program into the next.",
+                broken=lambda yours, right, programs: (
+                    set(yours[0]) <= set(chain(*programs))
+                    and not any(tuple(yours[0]) in pairwise(p) for p in programs)
+                ),
             ),
             Rule(
                 "one command inside another",
@@ -240,8 +257,9 @@ EXERCISES = [
                 "a merge that can no longer happen",
                 "A merge that you keep has a half that is neither a single character nor made by "
                 "an earlier merge that stays. A later merge, or one that has gone, does not count.",
-                broken=lambda yours, right, *_: any(
-                    pair not in right for pair in yours if isinstance(pair, list)
+                broken=lambda yours, right, merges, banned: any(
+                    pair not in right and tuple(pair) in merges and "".join(pair) != banned
+                    for pair in yours
                 ),
             ),
             Rule(
@@ -299,15 +317,22 @@ EXERCISES = [
                 broken=lambda yours, right, _: b"".join(yours) == b"".join(right),
             ),
             Rule(
+                "a last character in three tokens or more",
+                "Here the last character's bytes lie in more than two tokens. Check that you go on "
+                "to the token before for as long as any of them are left.",
+                on=lambda tokens: len(b"".join(tokens[-2:])) < len(last_character(tokens)),
+            ),
+            Rule(
                 "a character of four bytes",
                 "Here the last character takes four bytes, and all of them must go.",
-                on=lambda tokens: ord(b"".join(tokens).decode()[-1]) > 0xFFFF,
+                on=lambda tokens: len(last_character(tokens)) == 4,
             ),
             Rule(
                 "a last character in several tokens",
-                "Here the last character's bytes lie in more than one token. Go on taking bytes "
-                "from the token before, until all of them are gone.",
-                on=lambda tokens: len(tokens[-1]) < len(b"".join(tokens).decode()[-1].encode()),
+                "Here the last character's bytes lie in more than one token, and all of them must "
+                "go. Check how many are still to go after each token, and that the earliest of "
+                "those tokens keeps its other bytes.",
+                on=lambda tokens: len(tokens[-1]) < len(last_character(tokens)),
             ),
             Rule(
                 "a last character of several bytes",

@@ -135,6 +135,9 @@ def by_best_paths(word, probs, place):
 
 def hyphen_cases():
     yield "ab", {"a": 0.5, "b": 0.5}, 1
+    yield "ab", {"a": 0.5, "b": 0.2, "ab": 0.3}, 1
+    for place in (1, 2):
+        yield "abc", {"a": 0.1, "b": 0.2, "c": 0.3, "ab": 0.15, "bc": 0.25}, place
     yield "abcde", dict.fromkeys([*"abcde", "bcde", "abcde"], 0.125), 1
     rng = random.Random(3)
     for _ in range(40):
@@ -158,7 +161,8 @@ def stepping_over_the_mark(word, vocab):
 
 def misplaces_the_mark(pieces, vocab):
     marked = [piece.endswith("@@") for piece in pieces]
-    return marked[-1] or not all(marked[:-1]) or not vocab.issuperset(pieces)
+    has_only_a_twin = any(p not in vocab and spelled(p) in map(spelled, vocab) for p in pieces)
+    return marked[-1] or not all(marked[:-1]) or has_only_a_twin
 
 
 def spelled(pieces):
@@ -248,8 +252,10 @@ EXERCISES = [
             ),
             Rule(
                 "unknown although it can be spelled",
-                "This word can be cut. Try every ending of what is left, from all of it down to "
-                "one letter, with `@@` except for the word's last piece.",
+                "This word can be cut. Check that every ending of what is left is tried, from all "
+                "of it down to one letter, with `@@` except for the word's last piece. Check too "
+                "that you move back by the letters that matched, and give up only when no ending "
+                "fits.",
                 broken=lambda yours, *_: yours == ["[UNK]"],
             ),
             Rule(
@@ -311,29 +317,35 @@ EXERCISES = [
         rules=[
             Rule(
                 "no segmentation that fits",
-                "Here the word can't be spelled in `limit` pieces or fewer. Return `None` itself, "
-                "and not a score or the number that stands for none in your table.",
+                "This word can't be spelled in `limit` pieces or fewer, so the answer is `None`. "
+                "Check that every piece counts towards the limit, even the last, and that only "
+                "whole spellings count. If a number stands for no way in your table, turn it into "
+                "`None` at the end.",
                 broken=lambda yours, right, *_: right is None,
             ),
             Rule(
                 "a score of 0",
-                "Here the best score is 0, which counts as false. Ask for `None` itself.",
+                "Here the best score is 0, which is a score like any other. Check for a test such "
+                "as `if score` or `score < 0`, and for a 0 that stands for no way.",
                 on=lambda word, log_probs, limit: 0 in log_probs.values(),
             ),
             Rule(
                 "a limit that rules out the best cut",
                 "Here the best cut of all has too many pieces. The best way to or from a place "
-                "depends on the pieces used, so keep or remember a score for each place and each "
-                "number of pieces.",
-                on=lambda word, log_probs, limit: best_if_it_fits(word, log_probs, limit) is None,
+                "then depends on the pieces used. Check that you keep or remember a score for each "
+                "place and each number of pieces, and that you count the pieces exactly.",
+                on=lambda word, log_probs, limit: (
+                    scores_by_size(word, log_probs)
+                    and best_if_it_fits(word, log_probs, limit) is None
+                ),
             ),
             Rule(
                 "a limit with room to spare",
-                "Here the best cut has fewer pieces than the limit. Take the best over every "
-                "number of pieces up to `limit`.",
+                "Here the best cut that fits has fewer pieces than the limit. Check that the "
+                "result is the best over every number of pieces up to `limit`.",
                 on=lambda word, log_probs, limit: (
-                    best_of(word, log_probs, lambda n: n < limit)
-                    == best_of(word, log_probs, lambda n: n <= limit)
+                    (score := best_of(word, log_probs, lambda n: n < limit)) is not None
+                    and score == best_of(word, log_probs, lambda n: n <= limit)
                 ),
             ),
         ],
@@ -383,9 +395,10 @@ EXERCISES = [
         ],
         rules=[
             Rule(
-                "a very small total",
-                "This word is long, so its totals are tiny. Divide them as they are, with no "
-                "rounding and nothing added.",
+                "a very long word",
+                "This word is long, so it has very many cuts, and its totals are tiny. Check that "
+                "no cut is left out to save time, and that the totals are divided with no rounding "
+                "and nothing added.",
                 on=lambda word, *_: word == LONG_WORD,
             ),
             Rule(
@@ -398,15 +411,16 @@ EXERCISES = [
             ),
             Rule(
                 "not a chance",
-                "A chance is at most 1. Multiply the total for `word[:place]` by that for "
-                "`word[place:]`, and divide by that for the whole word.",
+                "Your result is above 1, which no chance is. It should be the total for "
+                "`word[:place]` times that for `word[place:]`, divided by that for the whole word. "
+                "Print the three totals, and check each by hand.",
                 broken=lambda yours, *_: yours > 1 + 1e-9,
             ),
             Rule(
                 "letters beyond those at the cut",
-                "Here the word goes on beyond the two letters at the cut. Multiply the total over "
-                "all cuts of `word[:place]` by that of `word[place:]`, and divide by that of the "
-                "whole word.",
+                "Here the word goes on beyond the two letters at the cut. The chance is the total "
+                "over all cuts of `word[:place]`, times that of `word[place:]`, divided by that of "
+                "the whole word. Print the three totals, and check each by hand.",
                 on=lambda word, *_: len(word) > 2,
             ),
         ],
