@@ -198,9 +198,9 @@ EXERCISES = [
                 when=lambda yours: yours["indent in GPT-2"] == 9 or yours["indent in o200k"] == 3,
             ),
             Mistake(
-                "the space taken for a token of its own",
-                "A space belongs to the word after it. Which form of the word did training see more "
-                "often?",
+                "the rarer form taken for the cheaper",
+                "A space belongs to the word after it, and a common form of a word takes fewer "
+                "tokens. Which form did training see more often?",
                 like={"strawberry in GPT-2": 1, "strawberry after a space in GPT-2": 3},
                 when=lambda yours: (
                     yours["strawberry after a space in GPT-2"] > yours["strawberry in GPT-2"]
@@ -241,7 +241,7 @@ EXERCISES = [
                 when=lambda yours: any(n == 28 and key[0] != "Hindi" for key, n in yours.items()),
             ),
             Mistake(
-                "the two vocabularies swapped",
+                "more tokens in the larger vocabulary",
                 "o200k is the larger and more multilingual, so outside English it needs fewer.",
                 like={("Hindi", "GPT-2"): 7, ("Hindi", "o200k"): 28},
                 when=lambda yours: any(
@@ -249,14 +249,15 @@ EXERCISES = [
                 ),
             ),
             Mistake(
-                CHARACTERS,
-                "A Chinese character is three bytes, and GPT-2 has merged few of them. It often "
-                "spends two or three tokens on one character.",
+                "the clue about GPT-2 overlooked",
+                "You give GPT-2 at most two tokens for each Chinese character, and the clue says "
+                "that it needs more. Such a character is three bytes, and GPT-2 has merged few of "
+                "them.",
                 like={("Hindi", "o200k"): 12, ("Chinese", "GPT-2"): 7},
                 when=lambda yours: yours["Chinese", "GPT-2"] <= 10,
             ),
             Mistake(
-                "a clue overlooked",
+                "the clue about o200k overlooked",
                 "o200k has a token for every one of these Chinese characters, so it needs no more "
                 "tokens than there are characters.",
                 like={("Hindi", "o200k"): 5, ("Chinese", "o200k"): 7},
@@ -335,20 +336,22 @@ EXERCISES = [
         rules=[
             Rule(
                 "an unknown token missed",
-                "Here a sentence has an unknown token. Look for `tok.unknown_id` in the ids of "
-                "every sentence, on both sides, and then return `None`.",
+                "Here a sentence has an unknown token, so the answer is `None`. Check that you "
+                "look for `tok.unknown_id` in the ids of every sentence, on both sides, and that "
+                "a later sentence can't undo what you found.",
                 broken=lambda yours, right, *_: right is None,
             ),
             Rule(
                 "None with no unknown token",
-                "No sentence here has an unknown token. A tokenizer may have such a token and not "
-                "use it, or have none at all.",
+                "You return `None`, but no sentence here has an unknown token. Check that your "
+                "test looks in the sentences' ids: a tokenizer may have such a token and not use "
+                "it, or have none at all.",
                 broken=lambda yours, *_: yours is None,
             ),
             Rule(
                 "more than one pair",
-                "Here there are several pairs. Encode each sentence alone, add up each side's "
-                "tokens over all the pairs, and divide once.",
+                "Here there are several pairs. Check that each sentence is encoded alone, that "
+                "each side's total takes in every pair once, and that you divide only at the end.",
                 on=lambda pairs, tok: len(pairs) > 1,
             ),
         ],
@@ -412,7 +415,8 @@ EXERCISES = [
             ),
             Rule(
                 "text lost or changed",
-                "The chunks must join up to the text, with its last run, its line breaks and its zeros.",
+                "Your chunks do not join up to the text. Check that they are in order, and that "
+                "you keep the last run, line breaks, leading zeros and each number's short group.",
                 broken=lambda yours, right, text: "".join(yours) != text,
             ),
             Rule(
@@ -425,8 +429,8 @@ EXERCISES = [
             ),
             Rule(
                 "digits mixed with other characters",
-                "A chunk is either digits or other characters. A point, a comma or a space ends a "
-                "number.",
+                "One of your chunks holds both a digit and another character. Only `0` to `9` are "
+                "digits here, and anything else ends a number, even a point, a comma or `²`.",
                 broken=lambda yours, *_: any(
                     re.search("[0-9][^0-9]|[^0-9][0-9]", chunk) for chunk in yours
                 ),
@@ -435,7 +439,10 @@ EXERCISES = [
                 "a number cut in other places",
                 "Each number is cut into threes from its own right end, so only its first group "
                 "can be short.",
-                broken=lambda yours, right, text: "".join(yours) == text,
+                broken=lambda yours, right, text: (
+                    "".join(yours) == text
+                    and all(chunk in yours for chunk in right if not re.match("[0-9]", chunk))
+                ),
             ),
         ],
     ),
@@ -506,7 +513,9 @@ EXERCISES = [
         rules=[
             Rule(
                 "a budget of 0",
-                "A budget of 0 keeps no token, so test the budget before you take one.",
+                "Here the budget is 0, so no token is kept and the result is empty. Check that "
+                "you don't take a token before you test the budget, and that the later steps work "
+                "with no bytes.",
                 on=lambda text, budget, tok: budget == 0,
             ),
             Rule(
@@ -516,8 +525,8 @@ EXERCISES = [
             ),
             Rule(
                 "a real � in the text",
-                "Here the text has a `�` of its own, which must stay. Drop broken bytes, and not "
-                "that sign.",
+                "Here the text has a `�` of its own, which must stay. Check that you tell a "
+                "broken character by its bytes, and not by that sign.",
                 on=lambda *case: "\ufffd" in kept(*case),
             ),
             Rule(
@@ -590,8 +599,9 @@ EXERCISES = [
             ),
             Rule(
                 "a real � in the text",
-                "Here the text has a `�` of its own, so seeing one does not prove that a character "
-                "is broken. Test the bytes with a strict `decode`.",
+                "Here the text has a `�` of its own, so seeing one does not prove that a "
+                "character is broken. Check that you tell that from the bytes, as a strict "
+                "`decode` does.",
                 on=lambda text, *_: "\ufffd" in text,
             ),
             Rule(
@@ -602,28 +612,33 @@ EXERCISES = [
             ),
             Rule(
                 "None although the budget is enough",
-                "This text can be split. Either you give up on a part before trying every count of "
-                "tokens from `budget` down to 1, or a part starts inside a character, because you "
-                "moved on by more tokens than the last one took.",
+                "You return `None`, but this text can be split. Check that you give up on a part "
+                "only when every count of tokens from `budget` down to 1 has failed. Check too "
+                "that the next part starts just where the last one ended.",
                 broken=lambda yours, *_: yours is None,
             ),
             Rule(
-                "text lost between parts",
-                "The parts must join up to the text. Move on by the number of tokens that you "
-                "really took, and keep the last part.",
+                "text lost or changed",
+                "Your parts do not join up to the text. Check that you move on by the number of "
+                "tokens that you really took, that you keep the last part, and that no broken "
+                "bytes are dropped or replaced.",
                 broken=lambda yours, right, text, *_: "".join(yours) != text,
             ),
             Rule(
                 "a part that could be longer",
-                "Each part takes as many tokens as it can. Start from `budget` tokens, and go down "
-                "to the first count that decodes.",
-                broken=lambda yours, right, *_: yours < right,
+                "Your first wrong part ends too soon. Each part takes as many tokens of the one "
+                "encoding as it can, up to `budget`. A count that ends inside a character does "
+                "not rule out a higher one.",
+                broken=lambda yours, right, text, *_: "".join(yours) == text and yours < right,
             ),
             Rule(
-                "a part over the budget",
-                "A part has at most `budget` tokens of the one encoding. To finish a character, "
-                "take fewer and not more.",
-                broken=lambda yours, right, *_: yours > right,
+                "a part that is too long",
+                "Your first wrong part goes on too far. A part is at most `budget` whole tokens "
+                "of the one encoding. Check that you neither take more to finish a character, nor "
+                "cut inside a token, nor encode a part afresh.",
+                broken=lambda yours, right, text, *_: (
+                    "".join(yours) == text and yours > right and all(yours)
+                ),
             ),
         ],
     ),

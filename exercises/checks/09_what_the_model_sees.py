@@ -338,7 +338,7 @@ EXERCISES = [
                 like={"allowed ids": [2, 3]},
             ),
             Mistake(
-                BACKWARDS,
+                "a token that is too short allowed",
                 "`␣t` is shorter than what was taken back, so choosing it would lose the typed `i`.",
                 like={"allowed ids": [0, 1, 2, 3], "probability of the winner": 0.48},
                 when=lambda yours: 0 in yours["allowed ids"],
@@ -347,7 +347,7 @@ EXERCISES = [
                 "the leading space ignored",
                 "The space is part of `␣ti`, and `tin` does not start with one.",
                 like={"allowed ids": [1, 2, 3, 5], "probability of the winner": 0.55},
-                when=lambda yours: 5 in yours["allowed ids"],
+                when=lambda yours: {5, 6} & set(yours["allowed ids"]) == {5},
             ),
             Mistake(
                 "probabilities not scaled up",
@@ -363,7 +363,9 @@ EXERCISES = [
             ),
             Mistake(
                 NOT_TAKEN_BACK,
-                "The model reads `a` alone, so use that column. The winner then replaces `␣ti`.",
+                "Healing takes `␣ti` off the prompt. Check both things that follow: the "
+                "probabilities are those after `a` alone, and the winner replaces `␣ti` in the "
+                "text.",
                 like={"text": "a tiger"},
                 when=lambda yours: (
                     yours["text"] in ("a tiara", "a tiger", "a ti time", "a ti tiger", "a titime")
@@ -513,9 +515,9 @@ EXERCISES = [
         rules=[
             Rule(
                 "not a position from 1 on",
-                "The answer is a position in `ids`, and never 0. It is not an id, nor a row, nor "
-                "what `ids.index` finds, since an id can occur twice. Keep each position with its "
-                "probability.",
+                "Your result is not between 1 and `len(ids) - 1`. Check that it is a position in "
+                "`ids`, and not an id, a row or a probability. If you use `ids.index`, mind that "
+                "an id can occur twice.",
                 broken=lambda yours, right, model, ids: not 0 < yours < len(ids),
             ),
             Rule(
@@ -525,8 +527,8 @@ EXERCISES = [
             ),
             Rule(
                 "rows on different scales",
-                "Here the lowest logit is not the lowest probability. Apply softmax to each whole "
-                "row by itself, and then pick the token's entry.",
+                "Here the lowest logit is not the lowest probability. Check that softmax is "
+                "applied to each whole row by itself, before you pick the token's entry.",
                 on=differ(least_expected, functools.partial(least_expected, normalize=False)),
             ),
         ],
@@ -627,9 +629,12 @@ EXERCISES = [
         rules=[
             Rule(
                 "a last token that is part of a character",
-                "Here the prompt's last token is only part of a character. Take back an id, "
-                "compare bytes, and decode all the ids together at the end.",
-                on=lambda model, tok, prompt, count: not prompt.isascii(),
+                "Here the prompt's last token is only part of a character. Check that you take "
+                "back an id, compare bytes and not text, and decode all the ids together at the "
+                "end.",
+                on=lambda model, tok, prompt, count: (
+                    "\ufffd" in tok.decode(tok.encode(prompt)[-1:])
+                ),
             ),
             Rule(
                 "more than one token to choose",
@@ -645,16 +650,20 @@ EXERCISES = [
             ),
             Rule(
                 "typed text lost",
-                "The result must start with the whole prompt. Take back one id, and choose among "
-                "the tokens whose bytes start with all of its bytes, space included.",
+                "Your result does not start with the whole prompt. Check that you take back just "
+                "one id, that the first new token's bytes start with all of its bytes, space "
+                "included, and that you decode the kept ids too.",
                 broken=lambda yours, right, model, tok, prompt, count: not yours.startswith(prompt),
             ),
             Rule(
                 "another first choice",
-                "Your first new token is another than the right one. Take back the whole last "
-                "token, by its id. Of all the tokens that start with its bytes, choose the one "
-                "with the highest logit in the last row, for the ids that are kept.",
-                broken=lambda yours, right, *case: not yours.startswith(healed(*case[:3], 1)),
+                "Your text does not go on with the right first token. That is the likeliest of "
+                "all the tokens that start with the bytes taken back. Check that you take back "
+                "one whole id, which tokens you allow, and that the logits are the last row for "
+                "the ids that are kept.",
+                broken=lambda yours, right, model, tok, prompt, count: (
+                    yours.startswith(prompt) and not yours.startswith(healed(model, tok, prompt, 1))
+                ),
             ),
         ],
     ),
@@ -718,19 +727,24 @@ EXERCISES = [
         rules=[
             Rule(
                 "an unused id in the result",
-                "Leave the unused ids out of the ranking altogether. A score of 0 is not enough, "
-                "since a cosine can be negative.",
+                "Your result holds an id from `unused`. If you delete those rows, check how a "
+                "place in the smaller table is turned back into its id: no single offset does "
+                "that. If you keep the rows, drop them by id, since they need not rank first, and "
+                "a score of 0 beats a negative cosine.",
                 broken=lambda yours, right, table, unused, count: set(yours) & set(unused),
             ),
             Rule(
                 "too few or too many ids",
-                "Drop the unused ids first, and then take exactly `count` of the rest.",
+                "Your list does not have `count` ids. Check where you cut it short, and that this "
+                "comes after the unused ids are dropped.",
                 broken=lambda yours, right, *_: len(yours) != len(right),
             ),
             Rule(
                 "not highest first",
-                "These are the right ids, in another order. The highest cosine comes first, and a "
-                "cosine is divided by that row's own length.",
+                "These are the right ids, in another order. Check that the highest cosine comes "
+                "first, and that no later step reorders them. If so, check the cosine: it is to "
+                "the mean of the unused rows as they are, and is divided by each row's own "
+                "length.",
                 broken=lambda yours, right, *_: sorted(yours) == sorted(right),
             ),
             Rule(
@@ -786,10 +800,13 @@ EXERCISES = [
             ),
             Mistake(
                 AS_TEXT,
-                "The last id here is part of a character, which `decode` turns into "
-                "`�`. Join `tok.token_bytes` instead.",
+                "The last id here is part of a character, and you allow tokens that do not fit "
+                "it. As text, all such parts look alike, so check that you join and compare "
+                "`tok.token_bytes`.",
                 like=lambda tok, ids: rewound(tok, ids, fits=starts_as_text),
-                when=lambda yours, tok, ids: "\ufffd" in tok.decode(ids[-1:]),
+                when=lambda yours, tok, ids: (
+                    "\ufffd" in tok.decode(ids[-1:]) and set(yours[1]) - set(rewound(tok, ids)[1])
+                ),
             ),
             Mistake(
                 "pieces returned instead of ids",
@@ -806,21 +823,24 @@ EXERCISES = [
             ),
             Rule(
                 "too few ids taken back",
-                "Some token starts with a longer tail than you take back. Try every cut from "
-                "position 1 on, even if a shorter tail fits or fails. Join its bytes in order, and "
-                "test with `startswith`: the token may be longer than the tail.",
-                broken=lambda yours, right, *_: len(yours[0]) > len(right[0]),
+                "You keep too many ids: some token starts with a longer tail. Check that you try "
+                "every cut from position 1 on, even if a shorter tail fits or fails, and keep "
+                "only the ids before it. A tail's bytes are joined in order, and a token may be "
+                "longer than the tail.",
+                broken=lambda yours, right, tok, ids: yours[0] == ids[: len(yours[0])] > right[0],
             ),
             Rule(
                 "too many ids taken back",
-                "No token starts with all the bytes that you took back. Keep the longest tail for "
-                "which some token does.",
-                broken=lambda yours, right, *_: len(yours[0]) < len(right[0]),
+                "No token starts with all the bytes that your first list leaves out. Check that "
+                "you keep every id before the longest tail that fits, and not before the last "
+                "tail that you tried.",
+                broken=lambda yours, right, tok, ids: yours[0] == ids[: len(yours[0])] < right[0],
             ),
             Rule(
                 "other tokens than those that fit",
-                "You keep the right ids. List every id of the vocabulary whose bytes start with "
-                "that same tail, even one that equals it.",
+                "You keep the right ids, but your second list is wrong. It holds, once each, "
+                "every id whose bytes start with that same tail, even one that equals it. Check "
+                "that it is not left from another tail, and that you search the whole vocabulary.",
                 broken=lambda yours, right, *_: yours[0] == right[0],
             ),
         ],

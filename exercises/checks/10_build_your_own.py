@@ -200,8 +200,10 @@ EXERCISES = [
             ),
             Mistake(
                 "new counts given instead of changes",
-                "These are the counts after the merge. Subtract the counts before it.",
+                "Some of your entries are counts after the merge. A change is that count less the "
+                "count before the merge, even for a pair that is still there.",
                 like=counts_after(BANANAS),
+                when=lambda yours: yours["n", "a"] == yours["a", "b"] == 4,
             ),
             Mistake(
                 "the neighbours' losses forgotten",
@@ -215,13 +217,15 @@ EXERCISES = [
                 like={("b", "a"): 5},
             ),
             Mistake(
-                "a pair counted once in a word",
-                "`banana` has `n` + `a` twice and loses both, each time that the word occurs.",
+                "a loss counted too few times",
+                "A word can hold a pair more than once, and each of those places counts. Write "
+                "out `banana` before and after the merge.",
                 like={("n", "a"): -2},
             ),
             Mistake(
                 "an untouched word changed",
-                "`nab` has `n` + `a`, but not `a` + `n`. It keeps all its pairs.",
+                "A word changes only if it has `a` and then `n`, in that order. Check each word "
+                "for that before you take its pairs off.",
                 like={("n", "a"): -8},
                 when=lambda yours: yours["n", "a"] == -8 or yours["a", "b"] == -4,
             ),
@@ -236,9 +240,9 @@ EXERCISES = [
                 like={("b", "an"): -5},
             ),
             Mistake(
-                "a word that holds the pair missed",
-                "Both `banana` and `band` start with the same letters. Add up the changes in all "
-                "the words.",
+                "too little counted for a pair",
+                "One of your entries for `b` is what a single word would give. Check that you add "
+                "up the changes in all the words, each weighted by its count.",
                 like={("b", "a"): -2, ("b", "an"): 2},
                 when=lambda yours: yours["b", "a"] in (-2, -3) or yours["b", "an"] in (2, 3),
             ),
@@ -299,7 +303,8 @@ EXERCISES = [
             ),
             Mistake(
                 "the order lost",
-                "Keep the documents in their first order. A set, sorting or popping loses it.",
+                "You have the right documents, in another order. Each keeps the place of its "
+                "first copy. Check for a set, sorting or popping, and for which copy you drop.",
                 like=lambda documents, n: parted(sorted(set(documents)), n),
                 when=lambda yours, documents, n: (
                     len(yours[1]) == n and sorted(yours[0] + yours[1]) == sorted(set(documents))
@@ -314,20 +319,23 @@ EXERCISES = [
             ),
             Rule(
                 "documents that are nearly alike",
-                "Here documents differ only in a capital or a space, or one is empty. Only exact "
-                "copies are repeats.",
-                on=lambda documents, n: {"", "A", "a "} & set(documents),
+                "A document is missing or changed in your result. Only exact copies are repeats, "
+                "so a capital or a space makes another document, and an empty one counts too.",
+                broken=lambda yours, right, documents, n: (
+                    {"", "A", "a "} & set(documents) and set(documents) - {*yours[0], *yours[1]}
+                ),
             ),
             Rule(
-                "a repeat kept",
-                "A document is in your result twice. Drop the repeats from the whole list, "
-                "wherever they stand, before you cut it.",
+                "a document there twice",
+                "A document is in your result twice. Check that the repeats are dropped from the "
+                "whole list, wherever they stand, before you cut it, and that your two slices do "
+                "not overlap.",
                 broken=lambda yours, *_: len({*yours[0], *yours[1]}) < len(yours[0] + yours[1]),
             ),
             Rule(
                 "a repeated document",
-                "Here a document is repeated. Keep its first copy in its place, and then hold out "
-                "the last `n` of what is left.",
+                "Here a document is repeated. Check that just its first copy stays, in its place, "
+                "and that the cut is worked out from the list without the repeats.",
                 on=lambda documents, n: len(set(documents)) < len(documents),
             ),
         ],
@@ -349,7 +357,9 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "an empty patch",
-                "The first byte starts a patch anyway, so don't close one before it. Empty data has none.",
+                "One of your patches is empty. Check for empty data, which has no patches, for a "
+                "hard first byte, which has no patch before it, and for a slice that ends where "
+                "it starts.",
                 like=lambda *case: [b"", *patched(*case)],
                 when=lambda yours, *arguments: b"" in yours,
             ),
@@ -376,21 +386,16 @@ EXERCISES = [
                 broken=lambda yours, right, *_: yours == right[1:],
             ),
             Rule(
-                "bytes that occur again",
-                "Here a byte or an entropy occurs more than once. Go by position, since `index` "
-                "and `split` go by value.",
-                on=lambda data, *_: len(set(data)) < len(data),
-            ),
-            Rule(
                 "bytes lost or doubled",
-                "The patches must join up to the data. The byte that starts a patch belongs to "
-                "that one alone, and the last patch has to be added when the loop has ended.",
+                "Your patches do not join up to the data. Check that the byte that starts a patch "
+                "goes into that one alone, and that the first and last patches are kept.",
                 broken=lambda yours, right, data, *_: b"".join(yours) != data,
             ),
             Rule(
                 "cut at other bytes",
-                "A patch starts at byte `i` exactly when `entropies[i]` itself is above the "
-                "threshold. No sum or difference of entropies comes into it.",
+                "Your patches join up to the data, but start at other bytes. A later byte `i` "
+                "starts one exactly when `entropies[i]` itself is above `threshold`. Check that "
+                "test, and that you go by position, since `index` and `split` go by value.",
                 broken=lambda yours, right, data, *_: b"".join(yours) == data,
             ),
         ],
@@ -456,16 +461,18 @@ EXERCISES = [
         rules=[
             Rule(
                 "a tie between pairs",
-                "Your pair ties with the right one. Of tied pairs, take the one that sorts first "
-                "as a tuple.",
+                "In the worst-off language, your pair ties with the right one. Of tied pairs, "
+                "take the one that sorts first as a tuple. If you do, check which language you "
+                "chose, and how you count its pairs.",
                 broken=lambda yours, right, languages: (
                     count_of(yours, languages) == count_of(right, languages)
                 ),
             ),
             Rule(
-                "another language chosen",
-                "Your pair is the best of another language. The worst-off has the most tokens: "
-                "each chunk's symbols times its count, added up. Of equals, take the first.",
+                "the best pair of another language",
+                "Your pair is the best of another language, so check how you choose the "
+                "worst-off. It has the most tokens: each chunk's symbols times its count, added "
+                "up. Of equals, take the first.",
                 broken=lambda yours, right, languages: any(
                     tuple(yours) == fairest({"": chunks}) for chunks in languages.values()
                 ),
@@ -513,8 +520,10 @@ EXERCISES = [
                 like=lambda queue, counts: examined(queue, counts, lambda count: True),
             ),
             Mistake(
-                "the winner not noted",
-                "Note each pair as it comes out, before you test it. The winner is the last.",
+                "the last pair not noted",
+                "Your list lacks the last pair that should come out. Check that you note each "
+                "pair before you test it, even if it was noted before, and that you stop only at "
+                "a true count or an empty queue.",
                 like=lambda queue, counts: examined(queue, counts)[:-1],
                 when=lambda yours, queue, counts: yours == plain(examined(queue, counts)[:-1]),
             ),
@@ -541,14 +550,15 @@ EXERCISES = [
             ),
             Rule(
                 "a pair that comes out twice",
-                "Here a pair is put back and comes out again. Push it with minus its true count, "
-                "and note it each time.",
+                "Here a pair is put back and comes out again. Check that it goes back with minus "
+                "its true count, even if it is still the best, and that it is noted each time.",
                 on=lambda *case: len(set(examined(*case))) < len(examined(*case)),
             ),
             Rule(
                 "going on after the winner",
-                "Stop at the first entry whose count is true. The entry holds that count with a "
-                "minus sign.",
+                "Your list starts right, but goes on too long. Check that the loop ends at the "
+                "first entry whose count is true, and that your test allows for the entry's minus "
+                "sign.",
                 broken=lambda yours, right, *_: yours[: len(right)] == right,
             ),
         ],

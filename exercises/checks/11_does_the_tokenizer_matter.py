@@ -246,8 +246,9 @@ EXERCISES = [
         ],
         mistakes=[
             Mistake(
-                CHARACTERS,
-                "You divided by seven. Count every byte: the space has one, and `é` has more than one.",
+                "a byte not counted",
+                "You divided by seven. Count every byte: the space has one, and `é` has more than "
+                "one.",
                 like=measured(length=character_length),
             ),
             Mistake(
@@ -359,14 +360,15 @@ EXERCISES = [
             ),
             Rule(
                 "a piece that occurs again",
-                "Here a piece occurs more than once. Each occurrence has its own bits and bytes, "
-                "which a dict or a set would lose.",
+                "Here a piece occurs more than once, and each occurrence has its own bits and "
+                "bytes. Check for a dict or a set, which would keep only one.",
                 on=lambda documents: len(dict(chain(*documents))) < sum(map(len, documents)),
             ),
             Rule(
                 "more than one document",
-                "Here there are several documents. Keep one total of bits and one of bytes for "
-                "them all, with nothing between them, and divide once.",
+                "Here there are several documents. Check that one total of bits and one of bytes "
+                "run through them all, with nothing added between them, and that you divide only "
+                "at the end.",
                 on=lambda documents: len(documents) > 1,
             ),
             Rule(
@@ -375,8 +377,10 @@ EXERCISES = [
                 on=lambda documents: any(piece != piece.strip() for piece, _ in chain(*documents)),
             ),
             Rule(
-                "the first token left out",
-                "Your result is 0, but every token costs its bits here, the first one too.",
+                "a result of 0",
+                "Your result is 0, but this text costs some bits. Check that every token's bits "
+                "reach the total, the first one's too, and that you divide with `/` and don't "
+                "round.",
                 broken=lambda yours, *_: yours == 0,
             ),
         ],
@@ -439,7 +443,8 @@ EXERCISES = [
             ),
             Rule(
                 "a pair listed twice",
-                "Each pair is wanted once. Compare two cuts as wholes, and not run by run.",
+                "A pair is in your list more than once. Check that your loops reach each winner "
+                "and loser only once, and do not add a pair for each run.",
                 broken=lambda yours, *_: len(set(yours)) < len(yours),
             ),
             Rule(
@@ -453,8 +458,9 @@ EXERCISES = [
             ),
             Rule(
                 "a cut in several wins",
-                "Here a cut beats several others, or loses to several. List every such pair: a "
-                "dict, a `break` or comparing only neighbours keeps just some.",
+                "Here a cut beats several others, or loses to several, and every such pair is "
+                "wanted. Check for a dict, a `break` or comparing only neighbours, which would "
+                "keep just some.",
                 on=lambda scores: len(wins(scores)) > 1,
             ),
         ],
@@ -507,14 +513,14 @@ EXERCISES = [
             ),
             Rule(
                 "not one count for each word",
-                "Give one number for each held-out word, in their order, even for a word that is "
-                "repeated.",
+                "Your list does not have one number for each held-out word. Check that you add "
+                "just one for each, even for a word that is repeated or has an unseen piece.",
                 broken=lambda yours, right, *_: len(yours) != len(right),
             ),
             Rule(
                 "a word whose pieces have different counts",
-                "Here a held-out word's pieces have different counts. Look up the count of each, "
-                "with 0 for an unseen piece, and take the lowest of those numbers.",
+                "Here a held-out word's pieces have different counts. Its result is the lowest of "
+                "its own pieces' counts, with 0 for an unseen piece.",
                 on=differ(rarest, partial(rarest, pick=max)),
             ),
             Rule(
@@ -556,14 +562,16 @@ EXERCISES = [
         rules=[
             Rule(
                 "an id that the two rules do not give",
-                "Your result has an id that is still unknown. Use only the two rules, and leave "
-                "out the ids that they do not settle.",
+                "Your result has an id that the two rules do not settle, and such ids are left "
+                "out. Check each rule's condition, and that looking up an unknown id does not "
+                "store it, as a `defaultdict` would.",
                 broken=lambda yours, right, _: yours.keys() - right.keys(),
             ),
             Rule(
                 "a late word that unlocks an early one",
-                "Here one word can be used only after another has been. No order of the examples "
-                "is sure to work, so go round again until a whole round of both rules adds nothing.",
+                "Here one word can be used only after a later one has been. Check that you go "
+                "round again whenever either rule has found something, since no order of the "
+                "examples is sure to work.",
                 on=differ(deduced, partial(deduced, passes=1)),
             ),
             Rule(
@@ -580,15 +588,16 @@ EXERCISES = [
             ),
             Rule(
                 "a token with no r",
-                "Here a token has 0 r's. That is known, and belongs in the result, so test with "
-                "`in` and not by the value.",
+                "Here a token has 0 r's. That is known, and belongs in the result. Check that no "
+                "test takes a value of 0 for an unknown id.",
                 on=lambda examples: 0 in deduced(examples).values(),
             ),
             Rule(
                 "an id that the two rules do give missed",
-                "What you have is right, but the rules give more. Apply both to what is left after "
-                "the known tokens' r's are subtracted. No order of the examples is sure to work, "
-                "so go round again until a whole round adds nothing.",
+                "What you have is right, but the rules give more. Check that you apply both to "
+                "what is left after the known r's are subtracted, and that a repeated id is one "
+                "unknown. Check too that you go round again whenever either rule has found "
+                "something.",
                 broken=lambda yours, right, _: yours.items() < right.items(),
             ),
         ],

@@ -69,7 +69,7 @@ def packed(tok, documents, length, starts=False, as_text=True, ends=True):
 
 def pack_cases():
     rng = random.Random(12)
-    fixed = [(["a"], 2), (["ab", "c"], 2), (["a"], 3), ([], 2), (["", "a"], 1), (["<s>"], 2)]
+    fixed = [(["a"], 2), (["ab", "c"], 2), (["a"], 3), ([], 2), (["", "a"], 3), (["<s>"], 2)]
     drawn = [([sentence(rng, 2) for _ in range(3)], rng.randint(2, 7)) for _ in range(6)]
     return [(chatty(), *case) for case in [*fixed, (["a</s>b", "é"], 3), *drawn]]
 
@@ -273,32 +273,38 @@ EXERCISES = [
         ],
         rules=[
             Rule(
-                "the end token out of place",
-                "`</s>` comes once, after the text. The post-processor's template is `$A </s>`.",
+                "the end token missing or out of place",
+                "Your tokens do not end in a single `</s>`. Check that the post-processor is set "
+                "before you encode, that its template is `$A </s>`, and that nothing else adds "
+                "the token.",
                 broken=lambda yours, *_: yours[-1] != "</s>" or yours.count("</s>") > 1,
             ),
             Rule(
-                "another pre-tokenizer",
-                "Your tokens lack the `▁` before the first word. Set `pre_tokenizer` to "
-                "`Metaspace()`, with its defaults.",
+                "no mark before the first word",
+                "Your tokens do not start with the `▁` of the first word. Check that "
+                "`pre_tokenizer` is `Metaspace()`, with its defaults, and that nothing is put "
+                "before the text.",
                 broken=lambda yours, *_: "▁" not in yours[0] and "<unk>" not in yours,
             ),
             Rule(
-                "another unknown token",
-                "An unseen character becomes `<unk>`, so give the model that very `unk_token`, and "
-                "reserve it in the trainer.",
+                "too few unknown tokens",
+                "An unseen character should become `<unk>` here. Check that the model has that "
+                "very `unk_token`, that the trainer reserves it, and that you train on `texts` "
+                "alone.",
                 broken=lambda yours, right, *_: yours.count("<unk>") < right.count("<unk>"),
             ),
             Rule(
-                "trained on other symbols",
-                "A character is unknown here that training should have seen. Set the normalizer "
-                "and the pre-tokenizer before you train, and train on `texts`.",
+                "too many unknown tokens",
+                "A character is unknown here that training should have seen. Check that both "
+                "normalizers and the pre-tokenizer are set before you train, and that you train "
+                "on all of `texts`.",
                 broken=lambda yours, right, *_: yours.count("<unk>") > right.count("<unk>"),
             ),
             Rule(
                 "other merges learned",
-                "Your text is right, but it is merged differently. Attach the stages before "
-                "training, and give a `BpeTrainer` just `vocab_size` and the two special tokens.",
+                "Your text is right, but it is merged differently. Check that the stages are "
+                "attached before you train on `texts`, and that the `BpeTrainer` gets just "
+                "`vocab_size` and the two special tokens.",
                 broken=lambda yours, right, *_: "".join(yours) == "".join(right),
             ),
         ],
@@ -349,8 +355,9 @@ EXERCISES = [
         rules=[
             Rule(
                 "the first space left out",
-                "Leave `add_dummy_prefix` as it is. Spaces are kept by another option, "
-                "`remove_extra_whitespaces`.",
+                "Your first piece does not start with `▁`. Check that `add_dummy_prefix` is left "
+                "as it is, and that you return the pieces unchanged. Spaces are kept by another "
+                "option, `remove_extra_whitespaces`.",
                 broken=lambda yours, *_: not yours[0].startswith("▁"),
             ),
             Rule(
@@ -362,15 +369,18 @@ EXERCISES = [
             ),
             Rule(
                 "loses spaces",
-                "Runs of spaces are shortened unless you turn `remove_extra_whitespaces` off.",
+                "Your pieces hold too few spaces. Check that `remove_extra_whitespaces` is off, "
+                "since it shortens runs of them, and that you don't strip or split the text "
+                "yourself.",
                 broken=lambda yours, right, *_: (
                     "".join(yours).count("▁") < "".join(right).count("▁")
                 ),
             ),
             Rule(
                 "other pieces learned",
-                "Your text is right, but it is cut differently. Train on `lines` as they are, with "
-                '`model_type="bpe"`, the given `vocab_size` and only the options asked for.',
+                "Your text is right, but it is cut differently. Check that you train on `lines` "
+                'as they are, with `model_type="bpe"`, the given `vocab_size`, and just the '
+                "options asked for.",
                 broken=lambda yours, right, *_: "".join(yours) == "".join(right),
             ),
         ],
@@ -414,12 +424,22 @@ EXERCISES = [
                     tok, [document + tok.eos_token for document in documents], length, ends=False
                 ),
             ),
+            Mistake(
+                "a full last row dropped",
+                "Where the ids fill their rows exactly, your last row is missing. Check that you "
+                "drop the last row only if it is short, that your loop reaches it, and that the "
+                "last document has its end token.",
+                like=lambda tok, documents, length: packed(tok, documents, length)[
+                    : (len(packed(tok, documents, 1)) - 1) // length
+                ],
+            ),
         ],
         rules=[
             Rule(
                 "a document that spells a special token",
-                "Here a document spells `<s>` or `</s>`. Encode it unchanged with "
-                "`split_special_tokens=True`, so that it stays plain text.",
+                "Here a document spells `<s>` or `</s>`, which must stay plain text. Check that "
+                "you encode it unchanged, with `split_special_tokens=True`, and remove none of "
+                "its ids afterwards.",
                 on=lambda tok, documents, length: "s>" in "".join(documents),
             ),
             Rule(
@@ -429,7 +449,9 @@ EXERCISES = [
             ),
             Rule(
                 "a start token",
-                "This tokenizer puts `<s>` before each text, unless `add_special_tokens` is off.",
+                "One of your rows holds id 0, which is `<s>`. The tokenizer puts it before each "
+                "text unless `add_special_tokens` is off. If it is off, check that you don't pad "
+                "with 0, or let a document spell that token.",
                 broken=lambda yours, *_: any(0 in row for row in yours),
             ),
             Rule(
@@ -440,15 +462,15 @@ EXERCISES = [
                 ),
             ),
             Rule(
-                "a full row missing",
-                "Your rows are right so far, but the ids fill another. Every document has an end "
-                "token, the last too, and a row that is exactly full stays.",
+                "too few rows",
+                "Your rows are right so far, but the ids fill more. Check that every document and "
+                "every end token reaches the list, and that only a short last row is dropped.",
                 broken=lambda yours, right, *_: yours == right[: len(yours)],
             ),
             Rule(
                 "more than one document",
-                "Here there are several documents. Join them all into one list, each with its end "
-                "token, and only then cut it into rows.",
+                "Here there are several documents. Check that they all go into one list, each "
+                "with one end token, and that only then is it cut into rows.",
                 on=lambda tok, documents, length: len(documents) > 1,
             ),
         ],
@@ -474,7 +496,9 @@ EXERCISES = [
             ),
             Mistake(
                 "accepts half an answer",
-                "The row ends inside the answer. Check that the last token found reaches `end`.",
+                "At this `max_length` the row ends inside the answer, so the result is `(0, 0)`. "
+                "Check that the passage is truncated, and that the last token found reaches "
+                "`end`.",
                 like=partial(places, whole=False),
                 when=lambda yours, *arguments: (
                     places(*arguments) == (0, 0)
@@ -508,24 +532,26 @@ EXERCISES = [
             Rule(
                 "a place outside the passage",
                 "One of your places is that of a question's token or a special token. Their "
-                "offsets also start from 0, so use only tokens whose sequence id is 1, and count "
-                "places in the whole row.",
+                "offsets also start from 0, so check that you use only tokens whose sequence id "
+                "is 1. Check too that you count places in the whole row, and that the second is "
+                "not one past the answer.",
                 broken=lambda yours, right, *case: (
                     any(yours) and any(sequence_ids(*case)[place] != 1 for place in yours)
                 ),
             ),
             Rule(
                 "an answer whose words occur earlier too",
-                "Here the answer's text is also earlier in the passage. Find it by its offsets, "
-                "and not by searching for its text or ids.",
+                "Here the answer's text is also earlier in the passage. Check that you find it by "
+                "its offsets, since a search for its text or ids finds the earlier one.",
                 on=lambda tok, question, passage, start, end, _: (
                     passage.index(passage[start:end]) < start
                 ),
             ),
             Rule(
                 "no answer although it is all there",
-                "All of the answer is in the row. Its last character is at `end - 1`, and the "
-                "offsets to look at are those of the passage, whose sequence id is 1.",
+                "You return `(0, 0)`, but all of the answer is in the row. Check your test for a "
+                "cut: the answer's last character is at `end - 1`, and the offsets to look at are "
+                "those whose sequence id is 1.",
                 broken=lambda yours, right, *_: yours == [0, 0],
             ),
             Rule(
@@ -600,9 +626,9 @@ EXERCISES = [
             ),
             Rule(
                 "turns that do not alternate",
-                "Here the chat has a system message, or two turns of one role in a row. Tell a "
-                "reply by its `role` being `assistant`, and not by its place or by not being the "
-                "user's.",
+                "Here the chat has a system message, or two turns of one role in a row. Check "
+                "that you tell a reply by its `role` being `assistant`, and that you count every "
+                "message before it, whatever its role.",
                 on=lambda tok, chat: roles(chat) != ("ua" * len(chat))[: len(chat)],
             ),
             Rule(
@@ -619,8 +645,9 @@ EXERCISES = [
             ),
             Rule(
                 "a reply whose text occurs earlier too",
-                "Here a reply has the same text as an earlier message. Find each reply by counting "
-                "the tokens before it, and not by searching for its text or with `index`.",
+                "Here a reply has the same text as an earlier message. Check that you find each "
+                "reply by counting the tokens before it, since a search for its text, or `index`, "
+                "finds the earlier one.",
                 on=lambda tok, chat: any(
                     m["role"] == "assistant" and m["content"] in [e["content"] for e in chat[:i]]
                     for i, m in enumerate(chat)
@@ -628,9 +655,12 @@ EXERCISES = [
             ),
             Rule(
                 "labels in the wrong places",
-                "A reply's labels start after its marker, and end with its `</s>`. Count ids, and "
-                "not characters, in the formatted messages before it and up to it.",
-                broken=lambda yours, right, *_: labelled_places(yours),
+                "Other places have labels than should. Each reply's labels start after its marker "
+                "and end with its `</s>`, and no other turn has any. Check which messages you "
+                "label, and that you find both ends by counting ids in the formatted chat.",
+                broken=lambda yours, right, *_: (
+                    labelled_places(yours) not in (set(), labelled_places(right))
+                ),
             ),
         ],
     ),

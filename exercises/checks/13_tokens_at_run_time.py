@@ -222,15 +222,21 @@ EXERCISES = [
                 like=with_new_row(pick=min),
             ),
             Mistake(
-                "the new token left out",
-                "With a row of zeros, compare all four logits, and mind that the old ones are negative.",
+                "not the highest logit",
+                "A token that you give does not have the highest logit. Work out all four logits, "
+                "and compare them with their signs. A logit is not a probability, so 0 does not "
+                "mean that a token has no chance.",
                 like=with_new_row() | {"likeliest with zeros": "dog"},
-                when=lambda yours: yours["likeliest with zeros"] == "dog",
+                when=lambda yours: (
+                    yours["likeliest with zeros"] == "dog"
+                    or yours["likeliest with the mean"] == "cat"
+                ),
             ),
             Mistake(
-                "the mean of the wrong numbers",
-                "The mean row has a mean for each column. Multiply it by the forward pass's "
-                "numbers, one by one, and add.",
+                "a step missed in the mean row's logit",
+                "The mean row has a mean for each column, over the three old rows. Check that "
+                "first. Then check that you multiply it by the forward pass's numbers, one by "
+                "one, and add.",
                 like={"logit with the mean": -4},
                 when=lambda yours: yours["logit with the mean"] in (-2, -4, -6, -5.25),
             ),
@@ -238,7 +244,7 @@ EXERCISES = [
                 "the new token taken to win",
                 "Work out the logits of all three old tokens, and compare the new one with those.",
                 like={"likeliest with the mean": "bird"},
-                when=lambda yours: yours["likeliest with the mean"] in ("bird", "cat"),
+                when=lambda yours: yours["likeliest with the mean"] == "bird",
             ),
         ],
     ),
@@ -349,19 +355,22 @@ EXERCISES = [
         rules=[
             Rule(
                 "not one row for each merge",
-                "Return the new rows alone, one for each merge.",
+                "Your result does not have one row for each merge. Check that you return all the "
+                "new rows, and none of the old ones.",
                 broken=lambda yours, right, *_: len(yours) != len(right),
             ),
             Rule(
                 "a row of the wrong width",
-                "A new row has as many numbers as an old one. Average each column by itself, which "
-                "in NumPy takes `axis=0`.",
+                "A new row must have as many numbers as an old one. Check that you average each "
+                "column by itself, which in NumPy takes `axis=0`, and mind that `+` joins two "
+                "lists.",
                 broken=lambda yours, right, *_: len(yours[0]) != len(right[0]),
             ),
             Rule(
                 "a merge of a new token",
-                "Here a merge uses the id of an earlier merge. Follow such an id all the way down "
-                "to its old tokens, and count each as often as it occurs.",
+                "Here a merge uses the id of an earlier merge. Check that you follow such an id "
+                "all the way down to its old tokens, count each as often as it occurs, and leave "
+                "what you stored for it unchanged.",
                 on=lambda embeddings, merges: max(map(max, merges)) >= len(embeddings),
             ),
         ],
@@ -414,16 +423,18 @@ EXERCISES = [
                 on=lambda requests: max(map(max, requests)) > 9,
             ),
             Rule(
-                "too much reused",
-                "You reuse more than the cache has. Only a start that is shared with one earlier "
-                "request counts, up to the first id that differs. Parts of different requests "
-                "don't add up, and a request is cached after it is served.",
+                "too few tokens computed",
+                "Your first wrong count is too low. A request costs its length, less the start "
+                "that it shares with one earlier request. Check that a match ends at the first id "
+                "that differs, that parts of different requests don't add up, and that a request "
+                "is not matched with itself.",
                 broken=lambda yours, right, _: len(yours) == len(right) and yours < right,
             ),
             Rule(
-                "too little reused",
-                "An earlier request shares a longer start than you reuse. Compare with all of "
-                "them, each up to its last id, and keep the longest match.",
+                "too many tokens computed",
+                "Your first wrong count is too high. A request costs its length, less the longest "
+                "start that it shares with an earlier one. Check that you compare with all of "
+                "them, each up to its last id, and that each count starts afresh.",
                 broken=lambda yours, right, _: len(yours) == len(right) and yours > right,
             ),
         ],
@@ -481,7 +492,10 @@ EXERCISES = [
                 "a dead end allowed",
                 "One of your tokens fits the start of a choice, but whole tokens of `vocab` can't "
                 "spell exactly the rest of it.",
-                broken=lambda yours, right, *_: set(yours) - set(right),
+                broken=lambda yours, right, vocab, choices, written: any(
+                    fitting(choices, written + token)
+                    for token in set(yours) & set(vocab) - set(right)
+                ),
             ),
             Rule(
                 "a token that finishes a choice missed",
@@ -500,8 +514,9 @@ EXERCISES = [
             ),
             Rule(
                 "a way to finish missed",
-                "A token that you leave out is safe. The rest of a choice may take any number of "
-                "tokens, the same one again, and not always the longest.",
+                "A token that you leave out is safe. Check that you try every choice that it "
+                "fits. The rest of a choice may take any number of tokens, the same one again, "
+                "and not always the longest.",
                 broken=lambda yours, right, *_: set(yours) < set(right),
             ),
         ],

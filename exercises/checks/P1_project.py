@@ -203,9 +203,9 @@ TRAINING_RULES = [
     ),
     Rule(
         "stopped too soon",
-        "Your merges are right so far. Go on until the ids make `vocab_size`, or no pair "
-        "at all is left. A pair that occurs once still merges, and so does one that an "
-        "earlier merge has made.",
+        "Your merges are right so far, but there should be more. Check how many `vocab_size` "
+        "leaves room for, and that you stop sooner only if no pair is left. A pair that occurs "
+        "once still merges, and so does one that an earlier merge has made.",
         broken=lambda yours, right, *_: yours == right[: len(yours)],
     ),
     Rule(
@@ -216,10 +216,10 @@ TRAINING_RULES = [
     ),
     Rule(
         "another of the tied pairs",
-        "Your first wrong merge ties with the right one. Of tied pairs take the smallest, "
-        "as two tuples of `bytes` compare, and not by ids. If you do, then the right pair "
-        "is missing from your counts or too low there: see that an earlier merge updates "
-        "every chunk that holds its pair.",
+        "By the true counts, your first wrong merge ties with the right one. Check that you take "
+        "the smallest of tied pairs, as two tuples of `bytes` compare, and not by ids. If you do, "
+        "your counts are off: check that each merge updates every chunk that holds its pair, by "
+        "that chunk's frequency.",
         broken=lambda *case: len(set(counts_at_first_difference(*case))) == 1,
     ),
     Rule(
@@ -230,19 +230,22 @@ TRAINING_RULES = [
         broken=lambda *case: counts_at_first_difference(*case)[0] == 0,
     ),
     Rule(
-        "counts that go wrong after a merge",
-        "Your first merge is right, but a later one is not the most frequent pair. After a "
-        "merge, every pair that goes or comes changes its count by its chunk's frequency, "
-        "at each position.",
+        "a later merge that should not win",
+        "Your first merge is right, but a later one is not the pair that should win. Check that a "
+        "merge is made at every place in every chunk, and that each pair that goes or comes "
+        "changes its count by its chunk's frequency. A pair whose count has fallen can still win.",
         broken=lambda yours, right, *case: (
             yours[0] == right[0] and counts_at_first_difference(yours, right, *case)
         ),
     ),
     Rule(
         "not the most frequent pair",
-        "Your first merge has a lower count than the right one. A pair counts at every "
-        "position, even where it overlaps itself, for each time that its chunk occurs.",
-        broken=counts_at_first_difference,
+        "Your first merge has a lower count than the right one. Check that you take the highest "
+        "count, and that a pair counts at every position, even where it overlaps itself, for each "
+        "time that its chunk occurs.",
+        broken=lambda yours, right, *case: (
+            len(set(counts_at_first_difference(yours[:1], right, *case))) == 2
+        ),
     ),
 ]
 
@@ -616,20 +619,22 @@ EXERCISES = [
         rules=[
             Rule(
                 "no special tokens",
-                "Here the list of special tokens is empty. A pattern made of none matches "
-                "everywhere, so cut with the split pattern alone.",
+                "Here the list of special tokens is empty, so the split pattern alone cuts the "
+                "text. If you build a pattern from that list, mind that an empty one matches "
+                "everywhere.",
                 on=lambda text, specials: not specials,
             ),
             Rule(
                 "an empty item",
-                "No item is empty. `regex.split` gives an empty stretch beside a special token, "
-                "and that has no chunks.",
+                "One of your items is empty. Check the stretches before, between and after the "
+                "special tokens, since an empty one has no chunks, and check for a pattern that "
+                "can match nothing.",
                 broken=lambda yours, *_: "" in yours,
             ),
             Rule(
                 "text lost or doubled",
-                "The items must join up to the text, with each special token and the stretch after "
-                "the last one.",
+                "Your items do not join up to the text. Check that you keep each special token "
+                "once, the stretch after the last one, and all the white space, in order.",
                 broken=lambda yours, right, text, _: "".join(yours) != text,
             ),
             Rule(
@@ -642,17 +647,18 @@ EXERCISES = [
             ),
             Rule(
                 "a special token cut up",
-                "A special token is not an item of your list. Find every occurrence first, and run "
-                "the split pattern only on the stretches between them, or a chunk can swallow its "
-                "start.",
+                "A special token in this text is not an item of your list. Check that you find "
+                "every occurrence, by its exact spelling, and that the split pattern runs only on "
+                "the stretches between them.",
                 broken=lambda yours, right, text, specials: any(
                     yours.count(s) < right.count(s) for s in specials
                 ),
             ),
             Rule(
                 "a stretch cut another way",
-                "Cut each stretch with `regex.findall(GPT2, stretch)`, as if it stood alone, and "
-                "with its white space.",
+                "Your items join up to the text, but its chunks are cut in other places. Check "
+                "that only the listed special tokens end a stretch, and that each whole stretch "
+                "is cut by `regex.findall(GPT2, stretch)`, as if it stood alone.",
                 broken=lambda yours, right, text, _: "".join(yours) == text,
             ),
         ],
@@ -718,27 +724,32 @@ EXERCISES = [
         ],
         rules=[
             Rule(
-                "a special token's id",
-                "Here the text has a special token. Its id is 256, plus the number of merges, plus "
-                "its place in `special_tokens` as that list was given.",
+                "a special token in the text",
+                "Here the text has a special token, which gives one id, at its place in the text. "
+                "That id is 256, plus the number of merges, plus its place in `special_tokens` as "
+                "that list was given.",
                 on=lambda text, merges, specials: any(special in text for special in specials),
             ),
             Rule(
                 "ids that spell another text",
-                "Your ids do not spell the text. Start from each chunk's UTF-8 bytes, whose ids "
-                "are their values. `merges[i]` makes the id `256 + i`.",
+                "Your ids do not spell the text. Check that merging loses or repeats none of a "
+                "chunk's UTF-8 bytes, and check the ids: a byte's is its value, `merges[i]` makes "
+                "`256 + i`, and the special tokens come last.",
                 broken=lambda yours, right, text, *rest: decoded(yours, *rest) != text,
             ),
             Rule(
-                "a merge left undone",
-                "Your ids spell the text, but some should have merged. Go on, at every place in "
-                "the chunk, until no pair has a rank.",
-                broken=lambda yours, right, *_: len(yours) > len(right),
+                "too many tokens",
+                "Your ids spell the text, but with too many tokens. Check that you merge the pair "
+                "with the lowest rank first, at every place in the chunk, until no pair has a "
+                "rank. A special token is a single id.",
+                broken=lambda yours, right, text, *rest: (
+                    len(yours) > len(right) and decoded(yours, *rest) == text
+                ),
             ),
             Rule(
                 "other merges made",
-                "Your ids spell the text, but with other tokens. Inside each chunk alone, merge "
-                "the pair with the lowest rank first, from left to right.",
+                "Your ids spell the text, but with other tokens. Check that you merge inside each "
+                "chunk alone, and take the pair with the lowest rank first, from left to right.",
                 broken=lambda yours, right, text, *rest: decoded(yours, *rest) == text,
             ),
         ],
@@ -764,7 +775,9 @@ EXERCISES = [
             ),
             Mistake(
                 "broken bytes raise an error",
-                'Not every list of ids is a text, so decode with `errors="replace"`.',
+                "A strict `decode` refused some bytes. A token may be part of a character, and "
+                "not every list of ids is a text, so decode the joined bytes with "
+                '`errors="replace"`.',
                 like=functools.partial(decoded, errors="strict"),
                 when=lambda yours, *given: isinstance(yours, UnicodeDecodeError),
             ),
@@ -772,6 +785,14 @@ EXERCISES = [
                 "special tokens left out",
                 "A special id gives its token's spelling.",
                 like=lambda ids, merges, specials: decoded(ids, merges, [""] * len(specials)),
+            ),
+            Mistake(
+                "special tokens moved to the end",
+                "Your special tokens come out after all the other text. Each belongs at its id's "
+                "place, so add its bytes in turn with the others.",
+                like=lambda ids, merges, specials: decoded(
+                    sorted(ids, key=lambda i: i >= 256 + len(merges)), merges, specials
+                ),
             ),
             Mistake(
                 "special tokens numbered before the merges",
@@ -784,8 +805,9 @@ EXERCISES = [
         rules=[
             Rule(
                 "a special id",
-                "Here an id is a special token's. Those come after the 256 bytes and the merges, "
-                "in the order of their list, and give their spelling.",
+                "Here an id is a special token's. Those are numbered after the 256 bytes and the "
+                "merges, in the order of their list. Each gives its spelling, at its own place in "
+                "the text.",
                 on=lambda ids, merges, _: max(ids) >= 256 + len(merges),
             ),
             Rule(
@@ -857,24 +879,26 @@ EXERCISES = [
             ),
             Rule(
                 "text lost or doubled",
-                "Your ids do not spell the whole text. Keep exactly what you have not yet encoded, "
-                "white space included, and encode that after the last block.",
+                "Your ids do not spell the whole text. Check that you keep exactly what you have "
+                "not yet encoded, white space included, and that its ids are handed over after "
+                "the last block.",
                 broken=lambda yours, right, blocks, *rest: decoded(yours, *rest) != "".join(blocks),
             ),
             Rule(
-                "a special token cut",
-                "A special token that lies across blocks came out as text, or as a shorter one. "
-                "Hold back all that could still become part of one.",
+                "other special tokens",
+                "Your special ids are not those of the whole text. Check that you hold back all "
+                "that could still become part of a special token, or of a longer one, and that "
+                "`special_tokens` is passed on when you encode.",
                 broken=lambda yours, right, blocks, merges, _: (
                     [i for i in yours if i >= 256 + len(merges)]
                     != [i for i in right if i >= 256 + len(merges)]
                 ),
             ),
             Rule(
-                "cut where a chunk may go on",
-                "Your ids spell the text, but you cut it where what follows still changes a chunk. "
-                "A space belongs to the word after it, and a run of white space is cut by what "
-                "comes next, so cut only where white space begins.",
+                "other tokens than the whole text gives",
+                "Your ids spell the text, but with other tokens. Check where you cut it: a space "
+                "belongs to the word after it, and a run of white space is cut by what comes "
+                "next. The place where such a run begins is safe.",
                 broken=lambda yours, right, blocks, *rest: decoded(yours, *rest) == "".join(blocks),
             ),
         ],

@@ -189,16 +189,17 @@ EXERCISES = [
             ),
             Rule(
                 "a row of another width",
-                "Every row has `width` ids, and so has its mask. Join everything first, cut it "
-                "into rows, and pad the last of them.",
+                "One of your rows or masks does not have `width` entries. Check that you cut the "
+                "whole joined list into rows, and pad both the last row and its mask to that "
+                "width.",
                 broken=lambda yours, right, documents, width, _: any(
                     len(row) != width for part in yours for row in part
                 ),
             ),
             Rule(
                 "ids that fill their rows exactly",
-                "Here the ids fill their rows exactly, so there is no padding, and the last mask "
-                "is all 1.",
+                "Here no row is left partly filled, so there is no padding: no further row, and "
+                "no 0 in the mask.",
                 on=lambda *case: all(map(all, packed(*case)[1])),
             ),
             Rule(
@@ -289,7 +290,9 @@ EXERCISES = [
                 "the instructions sent twice",
                 "The first message stays in any case, so leave it out when you go back through the "
                 "others.",
-                broken=lambda yours, right, messages, *_: len(yours) > len(messages),
+                broken=lambda yours, right, messages, *_: (
+                    yours.count(messages[0]) > messages.count(messages[0])
+                ),
             ),
             Rule(
                 "the messages out of order",
@@ -298,22 +301,24 @@ EXERCISES = [
                 broken=lambda yours, right, *_: sorted(yours) == sorted(right),
             ),
             Rule(
-                "the instructions dropped",
-                "The first message always stays. Forget the oldest of the others.",
+                "the instructions not first",
+                "Your list does not start with the first message. That always stays, unchanged "
+                "and in front, and only the others can be forgotten.",
                 broken=lambda yours, right, *_: yours[0] != right[0],
             ),
             Rule(
                 "not the newest messages",
-                "Keep the newest messages, each one whole and with no gap. Go backwards, and stop "
-                "at the first that does not fit.",
+                "After the instructions, your list is not the end of the chat. Keep the newest "
+                "messages, in their order, each one whole and with no gap.",
                 broken=lambda yours, right, messages, *_: (
                     yours[1:] != messages[len(messages) - len(yours) + 1 :]
                 ),
             ),
             Rule(
                 "too much kept",
-                "Your messages overflow the window. Each costs its tokens and 3 more, the "
-                "instructions too, and `reply` tokens stay free.",
+                "Your messages and the reply do not fit in the window together. Check that each "
+                "message costs its tokens and 3 more, the instructions too, and that you test "
+                "whether it fits before you keep it.",
                 broken=lambda yours, right, *_: len(yours) > len(right),
             ),
             Rule(
@@ -373,8 +378,8 @@ EXERCISES = [
             ),
             Rule(
                 "keys that are not single characters",
-                "A key is the one character that comes next, `token[len(typed)]`, and not all the "
-                "rest of the token.",
+                "One of your keys is not a single character. A key is the one that comes next, "
+                "`token[len(typed)]`, and a token that equals `typed` has none.",
                 broken=lambda yours, *_: any(len(key) != 1 for key in {**yours}),
             ),
             Rule(
@@ -384,14 +389,17 @@ EXERCISES = [
                 broken=lambda yours, right, *_: yours.keys() != right.keys(),
             ),
             Rule(
-                "shares that do not add up to 1",
-                "Divide by the total of just the tokens that go on from `typed`, worked out once.",
-                broken=lambda yours, *_: not math.isclose(sum(yours.values()), 1),
+                "tokens with the same next character",
+                "Here several tokens go on with the same character, and their probabilities add "
+                "up. Check that a later one does not replace an earlier one in your dict.",
+                on=lambda *case: len(letter_shares(*case)) < len(continuations(*case)),
             ),
             Rule(
-                "tokens with the same next character",
-                "Here several tokens go on with the same character. Add up their probabilities.",
-                on=lambda *case: len(letter_shares(*case)) < len(continuations(*case)),
+                "shares that do not add up to 1",
+                "Your shares do not add up to 1. Check that each is divided by one total, that of "
+                "just the tokens that go on from `typed`. Check too that each of those tokens is "
+                "added to its character's share, and that nothing is rounded.",
+                broken=lambda yours, *_: not math.isclose(sum(yours.values()), 1),
             ),
         ],
     ),
