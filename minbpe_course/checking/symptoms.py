@@ -149,7 +149,7 @@ def plain_to_see(exercise: Code, source: Program | None, outcomes: list[Outcome]
     """What the smallest failures, of which the first is shown to the learner, have in common."""
     failures = [outcome for outcome in outcomes if not outcome.is_right]
     trial = failures[0].trial
-    if trial.shown is None and not re.match(r"return\b", trial.line):
+    if trial.shown is None and not re.search(r"\breturn\b", trial.line):
         return _no_return(failures[0])
     return (
         _first_that_holds(WRAPPED, failures)
