@@ -1,7 +1,8 @@
 """Time our tokenizers beside the compiled libraries, and print the tables of docs/benchmarks.md.
 
-Each figure is CPU time on one thread: the best of several rounds in which the contestants take
-turns. Each run has a new process, so no cache is warm. Imports and set-up are not timed.
+Each figure is CPU time on one thread: outside `growth`, the best of several rounds in which the
+contestants take turns. Each run has a new process, so no cache is warm. Imports and set-up are not
+timed.
 """
 
 import argparse
@@ -21,6 +22,7 @@ from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 from pydoc_data.topics import topics
+from statistics import fmean
 from typing import Any
 
 import minbpe
@@ -140,11 +142,11 @@ def peak_bytes() -> int:
     return int(import_module("resource").getrusage(0).ru_maxrss)
 
 
-def measure(jobs: list[Job], rounds: int) -> dict[Job, dict[str, float]]:
-    """Each job's quickest run. A job that fails is left out, and its error is printed."""
+def run_in_turn(jobs: list[Job]) -> dict[Job, list[dict[str, float]]]:
+    """Each job's runs. A job that fails is left out, and its error is printed."""
     runs: dict[Job, list[dict[str, float]]] = {job: [] for job in jobs}
-    for _ in range(rounds):
-        for job in list(runs):
+    for job in jobs:
+        if job in runs:
             command = [sys.executable, __file__, "--job", json.dumps(job)]
             done = subprocess.run(command, capture_output=True, env=os.environ | ONE_THREAD)
             if done.returncode:
@@ -153,6 +155,12 @@ def measure(jobs: list[Job], rounds: int) -> dict[Job, dict[str, float]]:
                 del runs[job]
             else:
                 runs[job].append(json.loads(done.stdout.splitlines()[-1]))
+    return runs
+
+
+def measure(jobs: list[Job], rounds: int) -> dict[Job, dict[str, float]]:
+    """Each job's quickest run."""
+    runs = run_in_turn(list(dict.fromkeys(jobs)) * rounds)
     return {job: min(found, key=lambda run: run["seconds"]) for job, found in runs.items()}
 
 
@@ -187,15 +195,14 @@ def growth(inputs: dict[str, Path], rounds: int) -> Iterator[list[str]]:
         small.write_bytes(data)
         large.write_bytes(b"".join(shifted(data, places) for places in range(10)))
         for algorithm in minbpe_engine.training.OWN_TOKENS:
-            jobs = [
-                (f"ours:{algorithm}", str(small), 3000),
-                (f"ours:{algorithm}", str(large), 30000),
-            ]
-            runs = measure(jobs, min(rounds, 3))
+            short = f"ours:{algorithm}", str(small), 3000
+            long = f"ours:{algorithm}", str(large), 30000
+            # Means over equal spans of time: only a short run can fit into a machine's quick spell.
+            runs = run_in_turn([*[short] * 5, long, *[short] * 5] * min(rounds, 2))
             if len(runs) == 2:
-                a, b = (runs[job]["seconds"] for job in jobs)
+                a, b = (fmean(run["seconds"] for run in runs[job]) for job in (short, long))
                 figures = [f"{a:.2f}", f"{b:.2f}", f"**{b / a:.1f}x**", verdict(b / a, 15)]
-                yield [f"`{algorithm}`", name, *figures, f"{runs[jobs[1]]['megabytes']:.0f}"]
+                yield [f"`{algorithm}`", name, *figures, f"{runs[long][0]['megabytes']:.0f}"]
 
 
 def textbook(inputs: dict[str, Path], rounds: int) -> Iterator[list[str]]:
