@@ -71,7 +71,7 @@ def pack_cases():
     rng = random.Random(12)
     fixed = [(["a"], 2), (["ab", "c"], 2), (["a"], 3), ([], 2), (["", "a"], 3), (["<s>"], 2)]
     drawn = [([sentence(rng, 2) for _ in range(3)], rng.randint(2, 7)) for _ in range(6)]
-    return [(chatty(), *case) for case in [*fixed, (["a</s>b", "é"], 3), *drawn]]
+    return [(chatty(), *case) for case in [*fixed, (["a</s>b", "é"], 3), (["ab"], 1), *drawn]]
 
 
 def places(
