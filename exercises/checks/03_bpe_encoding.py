@@ -570,8 +570,9 @@ EXERCISES = [
             ),
             Mistake(
                 "every token listed",
-                "No token passes your test. Print both sides of it for one token. `bpe.encode` "
-                "needs a dict whose keys are pairs, and gives a tuple, which never equals a list.",
+                "No token passes your test, so print what you compare for one token. Check that "
+                "you add no end marker here, that the ranks are a dict whose keys are pairs, and "
+                "that you do not compare a tuple with a list.",
                 like=lambda merges: list(map("".join, merges)),
             ),
             Mistake(

@@ -308,7 +308,8 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "another tie rule",
-                "Two pairs tie for the first merge. Take the one that comes first in the word.",
+                "Two pairs tie for the first merge, once `w` and `##w` are counted as different "
+                "symbols. Take the one that comes first in the word.",
                 like=learned(LOW, "alphabetical"),
             ),
             Mistake(

@@ -292,7 +292,7 @@ EXERCISES = [
             Mistake(
                 "unknown tokens overlooked",
                 "Text that became `[UNK]` is lost, so return `None`, which your function never does. "
-                "Look for the number `tok.unknown_id` in each sentence's own list of ids.",
+                "Check that you look for the number `tok.unknown_id`, which may be 0, among the ids.",
                 like=ratio,
             ),
             Mistake(

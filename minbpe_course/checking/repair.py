@@ -126,7 +126,10 @@ class Search:
 
 
 def _told(source: Program, variant: Variant, effect: str) -> Mistake:
-    look = f"Look at {where(source, variant.blamed)}."
+    place = where(source, variant.blamed)
+    # A change in one place can make up for an oversight in another, so it is only one way.
+    is_one_way = any(variant.slip.name == slip.name for slip in OVERSIGHTS)
+    look = f"One way to mend it is at {place}." if is_one_way else f"Look at {place}."
     advice = f"{look} {variant.slip.advice} With that one thing mended, {effect}."
     return Mistake(variant.slip.name, advice)
 

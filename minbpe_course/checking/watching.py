@@ -20,6 +20,7 @@ CALL_STEPS = 8  # a call takes as long to trace as this many lines
 BYTES_ADDED_PER_STEP = 8
 BYTES_COPIED_PER_STEP = 400
 SLOW_STEP_SECONDS = 1e-4  # hundreds of times what a line of Python takes
+GROWING = (list, tuple, str, bytes, int)
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, all on one line
 
 
@@ -48,6 +49,14 @@ def _is_importing(frame: FrameType) -> bool:
         if caller.f_code.co_name == "<module>":
             return True
     return False
+
+
+def _size(value: Any) -> int:
+    """Its bytes, with those of its last item: a short list can hold a piece that keeps doubling."""
+    has_items = type(value) in (list, tuple) and len(value) > 0
+    if has_items and type(value[-1]) in GROWING:
+        return sys.getsizeof(value) + sys.getsizeof(value[-1])
+    return sys.getsizeof(value)
 
 
 class Watch:
@@ -124,9 +133,9 @@ class Watch:
     def _charge_for_growth(self, frame: FrameType, lines: int) -> None:
         """`out = out + [x]` is one line, but it copies the whole of `out`."""
         for name, value in frame.f_locals.items():
-            if type(value) not in (list, tuple, str, bytes, int):
+            if type(value) not in GROWING:
                 continue
-            size = sys.getsizeof(value)
+            size = _size(value)
             largest, earlier = self._largest.setdefault(name, (size, value))
             if size > largest:
                 self._largest[name] = size, value

@@ -15,16 +15,16 @@ from minbpe_course.checking.slips.nodes import (
 
 def zero_for_missing(node: Any, _: ast.FunctionDef) -> Changes:
     def explicit(test: Any) -> Iterator[Any]:
-        if isinstance(test, ast.BoolOp):
-            for i, part in enumerate(test.values):
-                for new in explicit(part):
-                    yield altered(test, values=[*test.values[:i], new, *test.values[i + 1 :]])
-        elif isinstance(test, ast.UnaryOp):
+        if isinstance(test, ast.UnaryOp):
             yield code("{} is None", test.operand)
-        elif not isinstance(test, ast.Compare):
+        elif not isinstance(test, ast.Compare | ast.BoolOp):
             yield code("{} is not None", test)
 
-    if isinstance(node, ast.If | ast.While | ast.IfExp):
+    if isinstance(node, ast.BoolOp):
+        for i, part in enumerate(node.values):
+            for new in explicit(part):
+                yield node, altered(node, values=[*node.values[:i], new, *node.values[i + 1 :]])
+    elif isinstance(node, ast.If | ast.While | ast.IfExp):
         for new in explicit(node.test):
             yield node, altered(node, test=new)
     elif isinstance(node, ast.comprehension) and len(node.ifs) == 1:

@@ -47,7 +47,8 @@ def _places(node: ast.AST) -> Iterator[Place]:
         if isinstance(value, list):
             children = dict(enumerate(value))
         for position, child in children.items():
-            if isinstance(child, ast.AST) and child._fields:
+            has_parts = isinstance(child, ast.AST) and bool(child._fields)  # unlike `+` or `<`
+            if has_parts or isinstance(child, ast.stmt):
                 yield Place(node, field, position, child)
                 yield from _places(child)
 

@@ -86,16 +86,29 @@ def _assignments(line: ast.Assign) -> list[tuple[ast.expr, ast.expr]]:
     return [(target, value)]
 
 
+def _loop_tests(function: ast.FunctionDef) -> list[ast.expr]:
+    return [loop.test for loop in ast.walk(function) if isinstance(loop, ast.While)]
+
+
+def _added_to_a_branch(node: Any, line: str) -> Changes:
+    for field in ("body", "orelse"):
+        if block := getattr(node, field):
+            yield block[-1], altered(node, **{field: [*block, *ast.parse(line).body]})
+
+
 def not_moved_on(node: Any, function: ast.FunctionDef) -> Changes:
     if not isinstance(node, ast.If | ast.While):
         return
-    tests = [loop.test for loop in ast.walk(function) if isinstance(loop, ast.While)]
+    tests = [test for test in _loop_tests(function) if not isinstance(test, ast.Name)]
     parts = [part for test in tests for part in ast.walk(test)]
     for name in sorted({part.id for part in parts if isinstance(part, ast.Name)}):
-        step = ast.AugAssign(ast.Name(name, ast.Store()), ast.Add(), ast.Constant(1))
-        for field in ("body", "orelse"):
-            if block := getattr(node, field):
-                yield block[-1], altered(node, **{field: [*block, step]})
+        yield from _added_to_a_branch(node, f"{name} += 1")
+
+
+def flag_not_set(node: Any, function: ast.FunctionDef) -> Changes:
+    for test in _loop_tests(function) if isinstance(node, ast.If) else ():
+        if isinstance(test, ast.Name):
+            yield from _added_to_a_branch(node, f"{test.id} = True")
 
 
 def lines_swapped(node: Any, _: ast.FunctionDef) -> Changes:
@@ -130,7 +143,10 @@ def carries_on(node: Any, _: ast.FunctionDef) -> Changes:
 
 
 def only_once(node: Any, _: ast.FunctionDef) -> Changes:
-    if isinstance(node, ast.If) and not node.orelse:
+    if not isinstance(node, ast.If) or node.orelse:
+        return
+    # In a loop of their own, these would mean something else.
+    if not any(isinstance(part, ast.Break | ast.Continue) for part in ast.walk(node)):
         yield node, ast.While(node.test, node.body, [])
 
 

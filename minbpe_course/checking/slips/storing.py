@@ -14,9 +14,13 @@ from minbpe_course.checking.slips.nodes import (
     variables,
 )
 
+IN_PLACE = {"append", "extend", "sort", "reverse", "update", "insert", "add"}
+
 
 def result_dropped(node: Any, _: ast.FunctionDef) -> Changes:
-    if not isinstance(node, ast.Expr) or called(node.value) == "print":
+    if not isinstance(node, ast.Expr) or called(node.value) in {"print", *IN_PLACE}:
+        return
+    if isinstance(node.value, ast.Yield | ast.YieldFrom):
         return
     yield node, ast.Return(node.value)
     for name in sorted({part.id for part in ast.walk(node) if isinstance(part, ast.Name)}):
@@ -24,8 +28,7 @@ def result_dropped(node: Any, _: ast.FunctionDef) -> Changes:
 
 
 def none_kept(node: Any, _: ast.FunctionDef) -> Changes:
-    in_place = {"append", "extend", "sort", "reverse", "update", "insert", "add"}
-    if isinstance(node, ast.Assign | ast.Return) and called(node.value) in in_place:
+    if isinstance(node, ast.Assign | ast.Return) and called(node.value) in IN_PLACE:
         call: Any = node.value
         if isinstance(call.func, ast.Attribute):
             yield node, [ast.Expr(call), altered(node, value=call.func.value)]

@@ -10,7 +10,7 @@ from minbpe_course.checking.slips.nodes import Undo, names, operators
 @dataclass(frozen=True)
 class Slip:
     name: str
-    advice: str  # it follows "Look at this line."
+    advice: str  # it follows a sentence that quotes the line
     undo: Undo
     is_habit: bool = False  # whoever makes it once is likely to make it in every such place
 
@@ -177,6 +177,11 @@ OVERSIGHTS = [
         is_habit=True,
     ),
     Slip("off by one", "A number, a bound or an index here is one out.", values.off_by_one),
+    Slip(
+        "a flag not set",
+        "This branch changes something too, but does not set the flag that keeps the loop going.",
+        flow.flag_not_set,
+    ),
     Slip(
         "a step forward missing",
         "After this, the loop has to move on by one place.",

@@ -65,7 +65,7 @@ def test_a_mistake_is_named_in_a_half_finished_answer():
 def test_a_mistake_that_explains_some_wrong_entries_is_named_for_those():
     exercise, right = answered("11-two-measures")
     verdict = judge(exercise, right | {"bits per byte of A": 12 / 7, "bits per byte of B": 99})
-    assert verdict.mistake == "characters counted instead of bytes"
+    assert verdict.mistake == "a byte not counted"
     assert "of A" in verdict.message and "of B" not in verdict.message
     assert judge(exercise, right | {"bits per byte of A": 12 / 7}).mistake == ""
 

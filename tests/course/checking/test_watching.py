@@ -16,6 +16,7 @@ ENDLESS = {
     "copying": "out = ()\nwhile True: out += (1,)",
     "doubling": "out = [1]\nwhile True: out += out",
     "doubling round a helper": "out = [1]\ndef same(n): return n\nwhile same(1): out += out",
+    "doubling inside a pair": "pair = 'a', 'a'\nwhile True: pair = (pair[0] + pair[1],) * 2",
     "multiplying": "n = 3\nwhile True: n = n * 2**64",
     "in a comprehension": "return [n for n in __import__('itertools').count()]",
     "in a generator": "while True: yield 1",
