@@ -13,7 +13,7 @@ from minbpe_course.checking.slips import editing
 from minbpe_course.checking.slips.table import OVERSIGHTS, PITFALLS, Slip
 from minbpe_course.checking.trials import Trials
 
-CHECK_STEPS = 2_300_000  # for the cases and the experiments together: about half a second
+CHECK_STEPS = 1_500_000  # for the cases and the experiments together: about half a second
 LEAST_SEARCH_STEPS = 300_000  # for the experiments, however slow the cases were
 COMPILING_STEPS = 130  # about what it costs to copy one line
 GIVE_UP_AFTER = 6  # failures that a change leaves, before the rest go untried
