@@ -44,10 +44,10 @@ def test_jobs_run_in_processes_of_their_own_and_a_failure_is_named(sample, capsy
 
 
 def test_the_growth_table_gives_every_trainer_ten_times_the_text(tmp_path, capsys, monkeypatch):
-    def measure(jobs, rounds):
-        return {job: {"seconds": Path(job[1]).stat().st_size, "megabytes": 1} for job in jobs}
+    def run_in_turn(jobs):
+        return {job: [{"seconds": Path(job[1]).stat().st_size, "megabytes": 1}] for job in jobs}
 
-    monkeypatch.setattr(speed, "measure", measure)
+    monkeypatch.setattr(speed, "run_in_turn", run_in_turn)
     speed.main(["--udhr", str(tmp_path), "--only", "growth"])
     assert capsys.readouterr().out.count("**10.0x** | 15x |") == 10
 
