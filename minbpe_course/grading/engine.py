@@ -22,7 +22,8 @@ from minbpe_course.grading.limits import POLL_SECONDS, Limits, Meter, end_descen
 MEMORY = "uses too much memory"
 CRASH = "crashes Python"
 MAX_CLOCK_FACTOR = 50  # a cell gets this many times its limit on the clock, on a busy machine
-OPTIONS = "--nbval-lax --nbval-current-env --nbval-kernel-startup-timeout=300 --noconftest -s"
+START_SECONDS = (20, 60, 300)  # for each attempt: a kernel that hangs looks like a slow one
+OPTIONS = "--nbval-lax --nbval-current-env --noconftest -s"
 OPTIONS += " --assert=plain -p nbval.plugin -p no:cacheprovider -p no:faulthandler -p no:logging"
 OPTIONS += " -p no:unraisableexception"  # its garbage collection costs a fifth of a notebook's time
 
@@ -51,14 +52,16 @@ class Engine:
         return True
 
     def restart(self) -> None:
+        """Two kernels that start together may pick the same port. The loser dies or hangs."""
         collector = self.cells[0].parent
-        for attempts_left in (2, 1, 0):  # two kernels that start together may pick the same port
+        for seconds in START_SECONDS:
             self._stop()
+            collector.config.option.nbval_kernel_startup_timeout = seconds
             try:
                 collector.setup()
                 break
             except RuntimeError:
-                if not attempts_left:
+                if seconds == START_SECONDS[-1]:
                     raise
         self.kernel = collector.kernel
         self.meter = Meter(self.kernel.km.provisioner.pid)
