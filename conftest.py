@@ -1,8 +1,11 @@
 """Run the built notebooks under strict nbval, and allow no skipped test in CI."""
 
 import functools
+import os
+import tempfile
 
 import nbformat
+import nbval.kernel
 import pytest
 
 import minbpe
@@ -48,6 +51,17 @@ def pytest_runtest_setup(item):
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_configure(config):
+    """Reach kernels through socket files: one that loses a port to a parallel test may hang."""
+    if os.name == "posix":
+        sockets = tempfile.TemporaryDirectory(dir="/tmp")  # a socket's path has to be short
+        config.add_cleanup(sockets.cleanup)
+        os.environ["JUPYTER_RUNTIME_DIR"] = sockets.name  # where JupyterLab puts them
+        nbval.kernel.KernelManager = functools.partial(
+            nbval.kernel.KernelManager, transport="ipc", ip=f"{sockets.name}/kernel"
+        )
 
 
 def pytest_sessionfinish(session):

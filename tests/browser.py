@@ -116,7 +116,7 @@ class Lab:
 
 
 @contextlib.contextmanager
-def jupyterlab(folder, width=1280, height=1000, draws_unseen_cells=True):
+def jupyterlab(folder, width=1280, height=1000, draws_unseen_cells=True, transport="tcp"):
     """A JupyterLab whose workspace and settings are all inside the folder.
 
     A learner's does not draw the cells that are off screen, but tests look for things in them.
@@ -135,6 +135,7 @@ def jupyterlab(folder, width=1280, height=1000, draws_unseen_cells=True):
         "--LabApp.news_url=None",
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        f"--KernelManager.transport={transport}",
     ]
     with (folder / "lab.log").open("wb") as log:
         env = os.environ | homes | {"JUPYTER_TOKEN": token}

@@ -1,6 +1,7 @@
 """The course in real JupyterLab, worked as a learner would."""
 
 import json
+import os
 import urllib.error
 import urllib.request
 
@@ -33,8 +34,18 @@ LESSONS = sorted(path.name for path in (catalog.ROOT / "notebooks").glob("*.ipyn
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    with browser.jupyterlab(tmp_path_factory.mktemp("a wörk shop")) as lab:
+    transport = "ipc" if os.name == "posix" else "tcp"  # the root's conftest.py says why
+    with browser.jupyterlab(tmp_path_factory.mktemp("a wörk shop"), transport=transport) as lab:
         yield lab
+
+
+@pytest.fixture(autouse=True)
+def show_the_servers_log(lab):
+    """If a test fails, pytest shows this. Only the server can say why a kernel did not start."""
+    with (lab.workspace.parent / "lab.log").open(encoding="utf-8", errors="replace") as log:
+        log.seek(0, os.SEEK_END)
+        yield
+        print(log.read())
 
 
 @pytest.mark.slow
